@@ -1,0 +1,34 @@
+package dev.stretto.catalog;
+
+import dev.stretto.model.plan.Expr;
+import dev.stretto.model.table.TableHandle;
+import dev.stretto.model.type.Column;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table's columns and statistics, as of planning.
+ *
+ * @param statistics one for each column
+ * @param scansInParallel whether one task can read it on several cores
+ */
+public record Table(
+    TableHandle handle,
+    List<Column> columns,
+    double rows,
+    List<ColumnStatistics> statistics,
+    boolean scansInParallel) {
+  /**
+   * Estimates, never to be relied on for an answer.
+   *
+   * @param clustering set if the table is stored in order of this column or bucketed by it; columns
+   *     of one catalog with equal values here are partitioned alike
+   */
+  public record ColumnStatistics(
+      @Nullable Double distinctValues,
+      double nullFraction,
+      double averageBytes,
+      Expr.@Nullable Literal low,
+      Expr.@Nullable Literal high,
+      @Nullable String clustering) {}
+}

@@ -1,0 +1,3 @@
+package dev.stretto.model.plan;
+
+public record SortKey(Expr.Symbol symbol, boolean descending, boolean nullsFirst) {}

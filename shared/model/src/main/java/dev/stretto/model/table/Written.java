@@ -1,0 +1,8 @@
+package dev.stretto.model.table;
+
+/**
+ * What one attempt staged for a write.
+ *
+ * @param state opaque to all but the connector
+ */
+public record Written(long rows, long bytes, String state) {}

@@ -1,5 +1,7 @@
 package dev.stretto.model.message;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.stretto.model.id.AttemptId;
 import dev.stretto.model.id.QueryId;
 import dev.stretto.model.id.SourceId;
@@ -16,19 +18,32 @@ import dev.stretto.model.type.Type;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class JsonTest {
   @Test
   void aTaskSurvivesTheWire() throws IOException {
     Symbol column = new Symbol("c", Type.array(Type.decimal(10, 2)));
-    PlanNode values = new PlanNode.Values(List.of(column), List.of(List.of(new Literal(column.type(), null))));
+    PlanNode values =
+        new PlanNode.Values(List.of(column), List.of(List.of(new Literal(column.type(), null))));
     PlanNode filter = new PlanNode.Filter(values, Exprs.predicate(Operators.IS_NULL, column));
-    PlanNode join = new PlanNode.Join(PlanNode.JoinKind.SEMI, filter, values, List.of(), Literal.TRUE);
-    AttemptId attempt = new AttemptId(new QueryId("20270101_000000_00001_abcde"), new StageId(1), 2, 3);
-    Message message = new WorkerCommand.StartTask(new TaskSpec(attempt, join, Stage.OutputLayout.UNDIVIDED,
-        List.of(new Split(new SourceId(4), "file:/a", "")), List.of(), TaskSpec.Room.ONE_SLOT, true, "UTC", 5));
+    PlanNode join =
+        new PlanNode.Join(PlanNode.JoinKind.SEMI, filter, values, List.of(), Literal.TRUE);
+    AttemptId attempt =
+        new AttemptId(new QueryId("20270101_000000_00001_abcde"), new StageId(1), 2, 3);
+    Message message =
+        new WorkerCommand.StartTask(
+            new TaskSpec(
+                attempt,
+                join,
+                Stage.OutputLayout.UNDIVIDED,
+                List.of(new Split(new SourceId(4), "file:/a", "")),
+                List.of(),
+                TaskSpec.Room.ONE_SLOT,
+                true,
+                "UTC",
+                5));
 
-    assertThat(Json.MAPPER.readValue(Json.MAPPER.writeValueAsBytes(message), Message.class)).isEqualTo(message);
+    assertThat(Json.MAPPER.readValue(Json.MAPPER.writeValueAsBytes(message), Message.class))
+        .isEqualTo(message);
   }
 }

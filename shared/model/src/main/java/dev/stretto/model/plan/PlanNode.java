@@ -240,8 +240,15 @@ public sealed interface PlanNode {
   /**
    * With no keys it gives one row, even from no input. Partial and final steps are both plain
    * aggregates.
+   *
+   * @param partial whether a later step merges the groups, so that a task may see any share of rows
    */
-  record Aggregate(PlanNode input, List<Symbol> keys, List<AggregateCall> calls) implements Unary {
+  record Aggregate(PlanNode input, List<Symbol> keys, List<AggregateCall> calls, boolean partial)
+      implements Unary {
+    public Aggregate(PlanNode input, List<Symbol> keys, List<AggregateCall> calls) {
+      this(input, keys, calls, false);
+    }
+
     @Override
     public List<Symbol> outputs() {
       return concat(keys, calls.stream().map(AggregateCall::output).toList());
@@ -249,7 +256,7 @@ public sealed interface PlanNode {
 
     @Override
     public PlanNode withInput(PlanNode input) {
-      return new Aggregate(input, keys, calls);
+      return new Aggregate(input, keys, calls, partial);
     }
 
     @Override

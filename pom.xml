@@ -110,6 +110,11 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>dev.stretto</groupId>
+        <artifactId>stretto-benchmark</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>com.facebook.presto</groupId>
         <artifactId>presto-parser</artifactId>
         <version>${presto.version}</version>
@@ -212,6 +217,28 @@
   </dependencies>
 
   <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <!-- Puts a runnable jar's libraries beside it, where its manifest looks for them. -->
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.8.1</version>
+          <executions>
+            <execution>
+              <phase>package</phase>
+              <goals>
+                <goal>copy-dependencies</goal>
+              </goals>
+              <configuration>
+                <outputDirectory>${project.build.directory}/lib</outputDirectory>
+                <includeScope>runtime</includeScope>
+                <silent>true</silent>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>

@@ -1,0 +1,70 @@
+package dev.stretto.benchmark;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Properties;
+import java.util.stream.Stream;
+
+/**
+ * Something to time.
+ *
+ * @param url a JDBC URL, or {@code duckdb:DIR} for plain DuckDB over the Parquet folders in DIR
+ */
+record Target(String name, String url) {
+  static final String DESCRIPTION =
+      "NAME=URL, where URL is jdbc:presto://..., jdbc:trino://... or duckdb:DIR. Ratios are to the first.";
+  private static final String DUCKDB = "duckdb:";
+
+  static Target parse(String text) {
+    String[] parts = text.split("=", 2);
+    if (parts.length < 2) {
+      throw new IllegalArgumentException("expected NAME=URL");
+    }
+    return new Target(parts[0], parts[1]);
+  }
+
+  static Target duckdb(Path folder) {
+    return new Target("duckdb", DUCKDB + folder);
+  }
+
+  Connection connect() throws SQLException, IOException {
+    Properties properties = new Properties();
+    if (!url.startsWith(DUCKDB)) {
+      properties.setProperty("user", "benchmark");
+      return DriverManager.getConnection(url, properties);
+    }
+    properties.setProperty("autoinstall_known_extensions", "false");
+    Connection connection = DriverManager.getConnection("jdbc:duckdb:", properties);
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("SET parquet_metadata_cache = true");
+      for (Path table : tablesIn(Path.of(url.substring(DUCKDB.length())))) {
+        statement.execute(
+            "CREATE VIEW \"%s\" AS FROM '%s/**/*.parquet'".formatted(table.getFileName(), table));
+      }
+    }
+    return connection;
+  }
+
+  /** The server's HTTP address. */
+  URI http(String path) {
+    return URI.create(
+        "http://" + URI.create(url.substring("jdbc:".length())).getAuthority() + path);
+  }
+
+  static List<Path> tablesIn(Path folder) throws IOException {
+    try (Stream<Path> entries = Files.list(folder.toAbsolutePath())) {
+      return entries
+          .filter(Files::isDirectory)
+          .filter(entry -> entry.getFileName().toString().matches("[a-z]\\w*"))
+          .sorted()
+          .toList();
+    }
+  }
+}

@@ -12,6 +12,11 @@ import java.util.Optional;
 public interface Connector {
   List<String> schemas();
 
+  /** A connector may have schemas that it does not list. */
+  default boolean hasSchema(String schema) {
+    return schemas().contains(schema);
+  }
+
   /** The schema's tables and views. */
   List<String> tables(String schema);
 

@@ -3,14 +3,25 @@ package dev.stretto.catalog;
 import java.util.function.Function;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.jspecify.annotations.Nullable;
 
 /**
- * How a task reads its splits of one scan: the scan's columns in order, in the engine's types. With
- * no columns it gives one column of any type, so that rows can be counted.
+ * How a task reads its splits of one scan: the scan's columns in order, named as its outputs, in
+ * the engine's types. With no columns it gives one column of any type, so that rows can be counted.
  */
 public sealed interface ScanSource {
   /** A DuckDB SELECT. */
-  record Sql(String select) implements ScanSource {}
+  record Sql(String select, Check check) implements ScanSource {}
 
   record Arrow(Function<BufferAllocator, ArrowReader> open) implements ScanSource {}
+
+  /** What a task does once its statement has ended, and before it reports how. */
+  interface Check {
+    /**
+     * Throws if the source was at fault: it changed while it was read, or caused the error.
+     *
+     * @param error the engine's message, or null if the statement succeeded
+     */
+    void after(@Nullable String error);
+  }
 }

@@ -3,6 +3,7 @@ package dev.stretto.catalog;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.table.TableHandle;
 import dev.stretto.model.type.Column;
+import dev.stretto.model.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,5 +31,18 @@ public record Table(
       double averageBytes,
       Expr.@Nullable Literal low,
       Expr.@Nullable Literal high,
-      @Nullable String clustering) {}
+      @Nullable String clustering) {
+    /** What a value of the type takes in memory, for want of a measurement. */
+    public static double usualBytes(Type type) {
+      return switch (type.kind()) {
+        case BOOLEAN, TINYINT -> 1;
+        case SMALLINT -> 2;
+        case INTEGER, REAL, DATE -> 4;
+        case DECIMAL, UUID -> 16;
+        case CHAR, VARCHAR, VARBINARY, JSON -> 24;
+        case ARRAY, MAP, ROW -> 64;
+        default -> 8;
+      };
+    }
+  }
 }

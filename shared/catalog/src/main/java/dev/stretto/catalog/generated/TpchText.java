@@ -1,0 +1,58 @@
+package dev.stretto.catalog.generated;
+
+import dev.stretto.model.error.ErrorCode;
+import dev.stretto.model.error.StrettoException;
+import io.trino.tpch.Distributions;
+import io.trino.tpch.TextPool;
+import java.lang.ref.SoftReference;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The text that TPC-H cuts its comments from: 300 MB, which take seconds to generate. */
+final class TpchText {
+  private static final int POOL_BYTES = 300 << 20;
+  private static SoftReference<@Nullable TextPool> real = new SoftReference<>(null);
+
+  private TpchText() {}
+
+  /** Held softly, so that a heap that is needed for something else gets it back. */
+  static synchronized TextPool real() {
+    TextPool pool = real.get();
+    if (pool == null) {
+      try {
+        pool = new TextPool(POOL_BYTES, Distributions.getDefaultDistributions());
+      } catch (OutOfMemoryError full) {
+        throw new StrettoException(
+            ErrorCode.EXCEEDED_LOCAL_MEMORY_LIMIT,
+            "The comment columns of tpch need 300 MB of free Java heap. Leave them out of the query, or raise -Xmx.");
+      }
+      real = new SoftReference<>(pool);
+    }
+    return pool;
+  }
+
+  /** Gives blank comments. Each column has its own random stream, so the others are unchanged. */
+  static TextPool blank() {
+    return Blank.INSTANCE;
+  }
+
+  private static final class Blank extends TextPool {
+    private static final String[] SPACES =
+        IntStream.range(0, 256).mapToObj(" "::repeat).toArray(String[]::new);
+    private static final Blank INSTANCE = new Blank();
+
+    Blank() {
+      super(1, Distributions.getDefaultDistributions());
+    }
+
+    @Override
+    public int size() {
+      return POOL_BYTES;
+    }
+
+    @Override
+    public String getText(int begin, int end) {
+      return SPACES[end - begin];
+    }
+  }
+}

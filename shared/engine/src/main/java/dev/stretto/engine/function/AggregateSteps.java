@@ -1,0 +1,70 @@
+package dev.stretto.engine.function;
+
+import dev.stretto.model.plan.AggregateCall;
+import dev.stretto.model.plan.Expr;
+import dev.stretto.model.plan.Expr.Symbol;
+import dev.stretto.model.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Collects the calls into which one aggregate splits. */
+public final class AggregateSteps {
+  /**
+   * An aggregate as two steps.
+   *
+   * @param partials read the original input
+   * @param finals read the partial calls' outputs
+   * @param result computes the original output from the final calls' outputs; often just one of
+   *     them
+   */
+  public record Split(List<AggregateCall> partials, List<AggregateCall> finals, Expr result) {}
+
+  private final AggregateCall call;
+  private final Function<Type, Symbol> newSymbol;
+  private final List<AggregateCall> partials = new ArrayList<>();
+  private final List<AggregateCall> finals = new ArrayList<>();
+
+  AggregateSteps(AggregateCall call, Function<Type, Symbol> newSymbol) {
+    this.call = call;
+    this.newSymbol = newSymbol;
+  }
+
+  public Expr argument(int position) {
+    return call.arguments().get(position);
+  }
+
+  public Type resultType() {
+    return call.output().type();
+  }
+
+  /** The original call, as a partial one. */
+  public Symbol partial() {
+    return partial(call.function(), call.arguments().toArray(Expr[]::new));
+  }
+
+  public Symbol partial(String function, Expr... arguments) {
+    return add(partials, function, List.of(arguments), call.filter());
+  }
+
+  /** Adds a final call. */
+  public Symbol merge(String function, Expr... arguments) {
+    return add(finals, function, List.of(arguments), null);
+  }
+
+  Split run(Declaration.Splitter splitter) {
+    Expr result = splitter.split(this);
+    return new Split(List.copyOf(partials), List.copyOf(finals), result);
+  }
+
+  private Symbol add(
+      List<AggregateCall> step, String function, List<Expr> arguments, @Nullable Expr filter) {
+    Resolved resolved = FunctionTable.resolveFor(function, arguments);
+    Symbol output = newSymbol.apply(resolved.result());
+    step.add(
+        new AggregateCall(
+            output, function, FunctionTable.coerce(resolved, arguments), false, filter, List.of()));
+    return output;
+  }
+}

@@ -1,0 +1,186 @@
+package dev.stretto.engine.function;
+
+import dev.stretto.engine.type.SqlText;
+import dev.stretto.model.error.ErrorCode;
+import dev.stretto.model.error.StrettoException;
+import dev.stretto.model.plan.Expr;
+import dev.stretto.model.plan.Expr.Call;
+import dev.stretto.model.plan.Expr.Literal;
+import dev.stretto.model.plan.Expr.Symbol;
+import dev.stretto.model.plan.Exprs;
+import dev.stretto.model.plan.Operators;
+import dev.stretto.model.type.Type;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Prints the expressions of one statement. Whatever it returns is safe beside any operator, and has
+ * the DuckDB type that {@link SqlText#type} gives.
+ */
+public final class ExprPrinter {
+  private final Environment environment;
+
+  /** SQL that stands in for lambda parameters and embedded operands. */
+  private final Map<String, String> replacements = new HashMap<>();
+
+  private int ids;
+
+  public ExprPrinter(Environment environment) {
+    this.environment = environment;
+  }
+
+  public String print(Expr expr) {
+    if (expr instanceof Symbol symbol) {
+      String replacement = replacements.get(symbol.name());
+      return replacement != null ? replacement : SqlText.identifier(symbol.name());
+    }
+    return Constants.of(expr).map(SqlText::literal).orElseGet(() -> call((Call) expr));
+  }
+
+  /**
+   * Prints an aggregate or window function.
+   *
+   * @param decorator prints each DuckDB call in it, given its name and its arguments
+   */
+  public String aggregate(
+      String function, List<Expr> arguments, Type type, BinaryOperator<String> decorator) {
+    Resolved resolved = FunctionTable.resolveFor(function, arguments);
+    return Templates.decorate(
+        invoke(resolved.declaration(), FunctionTable.coerce(resolved, arguments), type), decorator);
+  }
+
+  private String call(Call call) {
+    List<Expr> arguments = call.arguments();
+    return switch (call.function()) {
+      case Operators.AND -> join(arguments, "(", " AND ", ")");
+      case Operators.OR -> join(arguments, "(", " OR ", ")");
+      case Operators.COALESCE -> join(arguments, "coalesce(", ", ", ")");
+      case Operators.ARRAY -> SqlText.cast(join(arguments, "[", ", ", "]"), call.type());
+      case Operators.CASE -> conditional(arguments);
+      case Operators.CAST -> cast(arguments.get(0), call.type());
+      case Operators.TRY_CAST -> tryCast(arguments.get(0), call.type());
+      case Operators.TRY -> attempt(arguments.get(0));
+      case Operators.ROW -> row(arguments);
+      case Operators.FIELD -> field(arguments.get(0), arguments.get(1));
+      case Operators.FAIL -> fail(arguments.get(0), arguments.get(1), call.type());
+      default -> {
+        Resolved resolved = FunctionTable.resolveFor(call.function(), arguments);
+        yield invoke(
+            resolved.declaration(), FunctionTable.coerce(resolved, arguments), call.type());
+      }
+    };
+  }
+
+  private String invoke(Declaration declaration, List<Expr> arguments, Type type) {
+    boolean scalar = declaration.kind() == Declaration.Kind.SCALAR;
+    String sql = new Invocation(this, arguments, type, scalar).run(declaration.body());
+    return declaration.isExact() ? sql : SqlText.cast(sql, type);
+  }
+
+  private String join(List<Expr> items, String open, String separator, String close) {
+    return items.stream().map(this::print).collect(Collectors.joining(separator, open, close));
+  }
+
+  private String conditional(List<Expr> arguments) {
+    StringBuilder sql = new StringBuilder("(CASE");
+    for (int i = 0; i + 1 < arguments.size(); i += 2) {
+      sql.append(" WHEN ")
+          .append(print(arguments.get(i)))
+          .append(" THEN ")
+          .append(print(arguments.get(i + 1)));
+    }
+    return sql.append(" ELSE ")
+        .append(print(arguments.get(arguments.size() - 1)))
+        .append(" END)")
+        .toString();
+  }
+
+  private String cast(Expr value, Type to) {
+    if (value.type().equals(to)) {
+      return print(value);
+    }
+    Declaration cast =
+        FunctionTable.findCast(value.type(), to)
+            .orElseThrow(
+                () ->
+                    new StrettoException(
+                        ErrorCode.NOT_SUPPORTED, "Cannot cast " + value.type() + " to " + to));
+    return invoke(cast, List.of(value), to);
+  }
+
+  /** An error in the value itself is not the cast's to catch. */
+  private String tryCast(Expr value, Type to) {
+    if (!FunctionTable.mayFail(value)) {
+      return attempt(Exprs.cast(value, to));
+    }
+    Invocation scope = new Invocation(this, List.of(), to, false);
+    return scope.let(print(value), name -> attempt(Exprs.cast(embed(name, value.type()), to)));
+  }
+
+  /** DuckDB allows no volatile call inside TRY, so each is evaluated before it. */
+  private String attempt(Expr value) {
+    Invocation scope = new Invocation(this, List.of(), value.type(), false);
+    Map<String, String> hoisted = new LinkedHashMap<>();
+    Expr stable =
+        FunctionTable.isDeterministic(value)
+            ? value
+            : Exprs.rewrite(
+                value,
+                part -> {
+                  if (FunctionTable.isDeterministic(part)) {
+                    return part;
+                  }
+                  String name = scope.variable();
+                  hoisted.put(name, print(part));
+                  return embed(name, part.type());
+                });
+    String sql = "TRY(" + print(stable) + ")";
+    List<Map.Entry<String, String>> bindings = List.copyOf(hoisted.entrySet());
+    for (int i = bindings.size() - 1; i >= 0; i--) {
+      sql = Invocation.bind(bindings.get(i).getKey(), bindings.get(i).getValue(), sql);
+    }
+    return sql;
+  }
+
+  private String row(List<Expr> fields) {
+    return IntStream.range(0, fields.size())
+        .mapToObj(i -> SqlText.field(i) + " := " + print(fields.get(i)))
+        .collect(Collectors.joining(", ", "struct_pack(", ")"));
+  }
+
+  private String field(Expr row, Expr index) {
+    int position = Constants.exactNumber(index).orElseThrow().intValueExact();
+    return "struct_extract(" + print(row) + ", '" + SqlText.field(position) + "')";
+  }
+
+  private String fail(Expr code, Expr message, Type type) {
+    ErrorCode error = ErrorCode.valueOf(Constants.of(code).map(Literal::text).orElseThrow());
+    return SqlText.cast(Chapter.failWith(error, print(message)), type);
+  }
+
+  Environment environment() {
+    return environment;
+  }
+
+  int nextId() {
+    return ids++;
+  }
+
+  Expr embed(String sql, Type type) {
+    Symbol symbol = new Symbol("_e" + nextId(), type);
+    replacements.put(symbol.name(), "(" + sql + ")");
+    return symbol;
+  }
+
+  String apply(Expr.Lambda lambda, List<String> parameters) {
+    for (int i = 0; i < parameters.size(); i++) {
+      replacements.put(lambda.parameters().get(i).name(), parameters.get(i));
+    }
+    return print(lambda.body());
+  }
+}

@@ -1,0 +1,13 @@
+package dev.stretto.engine.function.core;
+
+import dev.stretto.engine.function.Chapter;
+import java.util.List;
+
+/** The chapters of SQL's own operators, casts, aggregates and window functions. */
+public final class Core {
+  private Core() {}
+
+  public static List<Chapter> chapters() {
+    return List.of();
+  }
+}

@@ -1,0 +1,75 @@
+package dev.stretto.engine.instance;
+
+import java.lang.reflect.Method;
+import org.duckdb.DuckDBConnection;
+
+/** One thread's use of a connection. Only {@link #interrupt} may be called from other threads. */
+public final class Lease implements AutoCloseable {
+  private static final Method INTERRUPT = findInterrupt();
+
+  private final Instance instance;
+  private final DuckDBConnection connection;
+  private final Runnable onClose;
+  private boolean reusable = true;
+  private boolean closed;
+
+  Lease(Instance instance, DuckDBConnection connection, Runnable onClose) {
+    this.instance = instance;
+    this.connection = connection;
+    this.onClose = onClose;
+  }
+
+  /**
+   * The driver's public ways do not serve: {@code Statement.cancel} does nothing while Arrow
+   * batches are fetched, and closing the connection frees memory that the fetching thread still
+   * uses.
+   */
+  private static Method findInterrupt() {
+    try {
+      Method method = DuckDBConnection.class.getDeclaredMethod("interrupt");
+      method.setAccessible(true);
+      return method;
+    } catch (NoSuchMethodException e) {
+      throw new IllegalStateException("This DuckDB driver cannot interrupt a statement", e);
+    }
+  }
+
+  public DuckDBConnection connection() {
+    return connection;
+  }
+
+  /** Keeps the connection from later users, because something was left in it. */
+  public synchronized void discardAfterUse() {
+    reusable = false;
+  }
+
+  /**
+   * Fails the running statement, without blocking. A statement that starts afterwards is not
+   * affected, so repeat the call until the thread has given up the lease.
+   */
+  public synchronized void interrupt() {
+    if (closed) {
+      return;
+    }
+    reusable = false;
+    try {
+      INTERRUPT.invoke(connection);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("Could not interrupt DuckDB", e);
+    }
+  }
+
+  @Override
+  public void close() {
+    boolean reuse;
+    synchronized (this) {
+      if (closed) {
+        return;
+      }
+      closed = true;
+      reuse = reusable;
+    }
+    instance.giveBack(connection, reuse);
+    onClose.run();
+  }
+}

@@ -32,6 +32,10 @@ public final class Addresses {
     return "stretto.coordinator." + node;
   }
 
+  public static String dispatch(NodeId node) {
+    return "stretto.dispatch." + node;
+  }
+
   public static String statusOf(QueryId query) {
     return "stretto.status.query." + query;
   }

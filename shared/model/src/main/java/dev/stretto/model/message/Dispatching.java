@@ -52,5 +52,19 @@ public sealed interface Dispatching extends Message {
       NodeId coordinator, String coordinatorUri, List<QueryTasks> queries, List<NodeStatus> workers)
       implements Dispatching {}
 
+  /**
+   * To {@link Addresses#dispatch} of the coordinator that owns the query. Answered by plain JSON.
+   *
+   * @param owner if set, another user's query counts as unknown
+   */
+  record AskAboutQuery(QueryId query, Action action, @Nullable String owner)
+      implements Dispatching {
+    public enum Action {
+      DESCRIBE,
+      WATCH,
+      CANCEL
+    }
+  }
+
   record QueryTasks(QueryStatus query, List<TaskStatus> tasks) {}
 }

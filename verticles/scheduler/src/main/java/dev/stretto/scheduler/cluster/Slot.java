@@ -1,0 +1,67 @@
+package dev.stretto.scheduler.cluster;
+
+import dev.stretto.model.task.TaskSpec.Room;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+
+/**
+ * One attempt's place on a worker. It counts against the worker's slots while the attempt works.
+ */
+public final class Slot {
+  private final Promise<Void> silent = Promise.promise();
+  private final Worker worker;
+  private final Demand demand;
+
+  final Share share;
+  boolean working;
+  long heardAtBeat;
+
+  Slot(Share share, Worker worker, Demand demand) {
+    this.share = share;
+    this.worker = worker;
+    this.demand = demand;
+    this.working = demand.kind() != Demand.Kind.SEAT;
+    this.heardAtBeat = worker.heardAtBeat;
+  }
+
+  public Worker worker() {
+    return worker;
+  }
+
+  public Demand demand() {
+    return demand;
+  }
+
+  /** Lends the slot out while the attempt waits, or takes it back. */
+  public void setWorking(boolean working) {
+    share.placement.setWorking(this, working);
+  }
+
+  /** The worker has mentioned the attempt. */
+  public void renew() {
+    heardAtBeat = worker.heardAtBeat;
+  }
+
+  /** Completes if the worker goes on reporting for a whole lease with no word of the attempt. */
+  public Future<Void> silent() {
+    return silent.future();
+  }
+
+  /** Another worker overtook this one, which for a while is chosen last. */
+  public void overtaken() {
+    share.placement.markSlow(worker);
+  }
+
+  /** Idempotent. */
+  public void release() {
+    share.placement.release(this);
+  }
+
+  void fallSilent() {
+    silent.tryComplete();
+  }
+
+  int width() {
+    return demand.room() == Room.ONE_SLOT ? 1 : worker.slots();
+  }
+}

@@ -1,0 +1,133 @@
+package dev.stretto.scheduler.cluster;
+
+import dev.stretto.model.id.NodeId;
+import dev.stretto.model.message.WorkerEvent.WorkerReport;
+import dev.stretto.model.status.NodeStatus;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Knows which workers are in service. Leases are counted in the coordinator's own heartbeats, not
+ * by the clock, and a heartbeat that comes late does not count: when this process or its machine
+ * stalls, the workers' reports stall with it, and their silence proves nothing.
+ */
+public final class WorkerRegistry {
+  public static final Duration BEAT = Duration.ofSeconds(1);
+
+  private static final Logger LOG = LoggerFactory.getLogger(WorkerRegistry.class);
+  private static final long LATE_BEAT_MILLIS = BEAT.toMillis() * 3 / 2;
+
+  /** A dead worker's last reports may still be on their way for this long. */
+  private static final int QUARANTINE_BEATS = 2;
+
+  private final Placement placement;
+  private final long leaseBeats;
+  private final Consumer<NodeStatus> onChange;
+  private final Consumer<Worker> onLoss;
+  private final Map<NodeId, Worker> workers = new LinkedHashMap<>();
+  private final Map<NodeId, Long> quarantinedUntil = new HashMap<>();
+  private long beats;
+  private long lastBeatAt;
+
+  public WorkerRegistry(
+      Placement placement, Duration lease, Consumer<NodeStatus> onChange, Consumer<Worker> onLoss) {
+    this.placement = placement;
+    this.leaseBeats = Math.max(2, lease.dividedBy(BEAT));
+    this.onChange = onChange;
+    this.onLoss = onLoss;
+  }
+
+  /** The worker that sent the report, unless the report is stale. */
+  public Optional<Worker> reported(WorkerReport report) {
+    NodeId id = report.node().id();
+    Worker worker = workers.get(id);
+    if (report.node().state() == NodeStatus.State.GONE) {
+      left(id);
+      return Optional.empty();
+    }
+    if (worker == null) {
+      return quarantinedUntil.containsKey(id) ? Optional.empty() : Optional.of(register(report));
+    }
+    if (report.version() <= worker.report.version()) {
+      return Optional.empty();
+    }
+    renew(worker, report);
+    return Optional.of(worker);
+  }
+
+  /** The cluster manager has lost the node, which need not be a worker. */
+  public void left(NodeId node) {
+    quarantinedUntil.put(node, beats + QUARANTINE_BEATS);
+    Worker worker = workers.get(node);
+    if (worker != null) {
+      lose(worker, "it left the cluster");
+    }
+  }
+
+  public void beat(long now) {
+    boolean punctual = now - lastBeatAt <= LATE_BEAT_MILLIS;
+    lastBeatAt = now;
+    if (punctual) {
+      beats++;
+      quarantinedUntil.values().removeIf(until -> until < beats);
+      workers.values().stream()
+          .filter(worker -> expired(worker.heardAtBeat))
+          .toList()
+          .forEach(worker -> lose(worker, "its lease ran out"));
+    }
+  }
+
+  private Worker register(WorkerReport report) {
+    Worker worker = new Worker(report);
+    worker.heardAtBeat = beats;
+    workers.put(worker.id(), worker);
+    LOG.debug("Worker {} is in service with {} slots", worker, worker.slots());
+    placement.add(worker);
+    onChange.accept(report.node());
+    return worker;
+  }
+
+  private void renew(Worker worker, WorkerReport report) {
+    boolean changed = !report.node().equals(worker.status());
+    // Judged by the previous report, whose news of tasks has reached their queries by now.
+    worker.slotsHeld.stream()
+        .filter(slot -> worker.heardAtBeat - slot.heardAtBeat >= leaseBeats)
+        .forEach(Slot::fallSilent);
+    worker.heardAtBeat = beats;
+    placement.update(worker, report);
+    if (changed) {
+      onChange.accept(report.node());
+    }
+  }
+
+  private boolean expired(long heardAtBeat) {
+    return beats - heardAtBeat > leaseBeats;
+  }
+
+  private void lose(Worker worker, String why) {
+    LOG.info("Worker {} is out of service: {}", worker, why);
+    workers.remove(worker.id());
+    worker.lost = true;
+    placement.remove(worker);
+    onLoss.accept(worker);
+    NodeStatus last = worker.status();
+    onChange.accept(
+        new NodeStatus(
+            last.id(),
+            last.uri(),
+            last.rack(),
+            NodeStatus.State.GONE,
+            last.slots(),
+            0,
+            0,
+            last.memoryBytes(),
+            0,
+            0));
+  }
+}

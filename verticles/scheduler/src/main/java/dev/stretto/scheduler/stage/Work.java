@@ -1,0 +1,33 @@
+package dev.stretto.scheduler.stage;
+
+import dev.stretto.model.table.Split;
+import dev.stretto.scheduler.split.Batch;
+import dev.stretto.scheduler.stage.StageInputs.Portion;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What a task reads, which is the same for every attempt.
+ *
+ * @param batch its own splits
+ * @param replicated the splits that every task of the stage reads
+ */
+record Work(Batch batch, Batch replicated, List<Portion> inputs) {
+  List<Split> splits() {
+    return Stream.concat(batch.splits(), replicated.splits()).toList();
+  }
+
+  /** Its own splits, for progress. A task with none counts as one, as in Presto. */
+  int splitCount() {
+    return Math.max(1, batch.groups().size());
+  }
+
+  /** About how many bytes it reads, as far as its producers have finished. */
+  long weight() {
+    return batch.weight()
+        + replicated.weight()
+        + inputs.stream()
+            .mapToLong(portion -> portion.input().producer().output().bytesIn(portion.buckets()))
+            .sum();
+  }
+}

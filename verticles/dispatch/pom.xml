@@ -16,6 +16,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.stretto</groupId>
+      <artifactId>stretto-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.stretto</groupId>
       <artifactId>stretto-exchange</artifactId>
     </dependency>
     <dependency>

@@ -1,17 +1,12 @@
 package dev.stretto.dispatch;
 
 import dev.stretto.dispatch.access.Access;
-import dev.stretto.dispatch.access.BrowserGuard;
 import dev.stretto.dispatch.access.PasswordFile;
 import dev.stretto.dispatch.access.Passwords;
 import dev.stretto.dispatch.admission.GroupConfig;
 import dev.stretto.dispatch.admission.ResourceGroups;
-import dev.stretto.dispatch.http.JsonResponses;
 import dev.stretto.dispatch.http.Listener;
-import dev.stretto.dispatch.http.NodeEndpoints;
-import dev.stretto.dispatch.http.QueryEndpoints;
-import dev.stretto.dispatch.protocol.StatementEndpoint;
-import dev.stretto.dispatch.protocol.Submitter;
+import dev.stretto.dispatch.metrics.Totals;
 import dev.stretto.dispatch.query.Encoders;
 import dev.stretto.dispatch.query.Queries;
 import dev.stretto.dispatch.query.Services;
@@ -101,12 +96,10 @@ public final class DispatchVerticle extends VerticleBase {
         new ResourceGroups(
             setup.groups(), new VertxClock(vertx), new Random(), workers::memoryBytes);
     StatusTopics topics = new StatusTopics(node, context);
-    Queries queries =
-        new Queries(
-            node,
-            settings,
-            new Services(vertx, groups, workers, new Encoders(threads), settings.clientTimeout()),
-            topics);
+    Totals totals = new Totals();
+    Services services =
+        new Services(vertx, groups, workers, new Encoders(threads), settings.clientTimeout());
+    Queries queries = new Queries(node, settings, services, topics.and(totals));
     QueryDesk desk = new QueryDesk(vertx, node, queries, threads);
     Subscriptions subscriptions = new Subscriptions(vertx.eventBus(), desk);
     EventStreams streams = new EventStreams(subscriptions);
@@ -121,17 +114,9 @@ public final class DispatchVerticle extends VerticleBase {
     Inbox inbox = new Inbox(node, this::uri, queries, workers, groups, topics, access);
     vertx.eventBus().localConsumer(Addresses.DISPATCH, inbox::receive);
 
-    JsonResponses json = new JsonResponses(threads);
-    NodeEndpoints nodes = new NodeEndpoints(node, queries, workers, json);
-    Submitter submitter = new Submitter(queries, settings);
-    Router router = Router.router(vertx);
-    router.route().handler(new BrowserGuard(settings)::check);
-    nodes.mountPublic(router);
-    router.route().handler(access::identify);
-    new StatementEndpoint(submitter).mount(router);
-    new QueryEndpoints(queries, desk, groups, json).mount(router);
-    nodes.mount(router);
-    streams.mount(router);
+    Router router =
+        new Endpoints(vertx, node, settings, services, queries, threads)
+            .route(access, desk, subscriptions, streams, totals);
     return Future.all(
         desk.listen(),
         subscriptions.listen(),

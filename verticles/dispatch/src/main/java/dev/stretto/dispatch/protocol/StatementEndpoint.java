@@ -62,7 +62,7 @@ public final class StatementEndpoint {
     String baseUri =
         context.request().scheme() + "://" + context.request().getHeader(HttpHeaders.HOST);
     submitter
-        .submit(context, headers, JsonRows::new)
+        .submit(context, headers, known -> new JsonRows(known, columns.timePrecision()))
         .onComplete(
             run -> {
               Cursor cursor = new Cursor(context.vertx(), run, columns, baseUri, newSlug());

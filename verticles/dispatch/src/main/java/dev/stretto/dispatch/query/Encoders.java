@@ -1,5 +1,6 @@
 package dev.stretto.dispatch.query;
 
+import dev.stretto.dispatch.result.ArrowRows;
 import dev.stretto.dispatch.result.RowEncoder;
 import dev.stretto.model.plan.Expr.Literal;
 import io.vertx.core.Future;
@@ -27,7 +28,9 @@ public final class Encoders {
   }
 
   Future<byte[]> literals(RowEncoder encoder, List<List<Literal>> rows) {
-    return run(() -> encoder.literals(rows), rows.size() <= MAX_INLINE_ROWS);
+    return run(
+        () -> encoder.literals(rows),
+        rows.size() <= MAX_INLINE_ROWS && (arrowLoaded || !(encoder instanceof ArrowRows)));
   }
 
   private Future<byte[]> run(Callable<byte[]> encoding, boolean inline) {

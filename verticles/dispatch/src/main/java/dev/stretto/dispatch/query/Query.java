@@ -81,6 +81,10 @@ public final class Query {
     return state;
   }
 
+  public @Nullable WaitReason waitingFor() {
+    return waitingFor;
+  }
+
   public @Nullable Failure failure() {
     return failure;
   }

@@ -8,4 +8,21 @@ public interface QueryObserver {
   void changed(Query query);
 
   void progressed(Query query, QueryProgress news);
+
+  default QueryObserver and(QueryObserver second) {
+    QueryObserver first = this;
+    return new QueryObserver() {
+      @Override
+      public void changed(Query query) {
+        first.changed(query);
+        second.changed(query);
+      }
+
+      @Override
+      public void progressed(Query query, QueryProgress news) {
+        first.progressed(query, news);
+        second.progressed(query, news);
+      }
+    };
+  }
 }

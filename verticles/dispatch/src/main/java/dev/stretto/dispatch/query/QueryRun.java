@@ -27,7 +27,6 @@ import dev.stretto.model.table.Written;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.time.Duration;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -177,7 +176,7 @@ public final class QueryRun {
 
   private RowEncoder describe(Outcome known) {
     outcome = known;
-    encoder = format.create(known.columns(), ZoneId.of(query.submission().session().timeZone()));
+    encoder = format.create(known.columns());
     return encoder;
   }
 

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.stretto.model.type.Type;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -23,8 +22,8 @@ import org.apache.arrow.vector.util.ReusableByteArray;
 interface JsonCells {
   void write(JsonGenerator json, int row) throws IOException;
 
-  static JsonCells of(Type type, ValueVector vector, ZoneId zone) {
-    JsonCells present = present(type, vector, zone);
+  static JsonCells of(Type type, ValueVector vector, boolean offsetTimes) {
+    JsonCells present = present(type, vector, offsetTimes);
     if (vector.getNullCount() == 0) {
       return present;
     }
@@ -38,10 +37,10 @@ interface JsonCells {
   }
 
   /** Writes a row of several vectors as an array. */
-  static JsonCells tuple(List<Type> types, List<FieldVector> vectors, ZoneId zone) {
+  static JsonCells tuple(List<Type> types, List<FieldVector> vectors, boolean offsetTimes) {
     JsonCells[] fields =
         IntStream.range(0, types.size())
-            .mapToObj(i -> of(types.get(i), vectors.get(i), zone))
+            .mapToObj(i -> of(types.get(i), vectors.get(i), offsetTimes))
             .toArray(JsonCells[]::new);
     return (json, row) -> {
       json.writeStartArray();
@@ -52,7 +51,7 @@ interface JsonCells {
     };
   }
 
-  private static JsonCells present(Type type, ValueVector vector, ZoneId zone) {
+  private static JsonCells present(Type type, ValueVector vector, boolean offsetTimes) {
     return switch (type.kind()) {
       case UNKNOWN -> (json, row) -> json.writeNull();
       case BOOLEAN -> (json, row) -> json.writeBoolean(((BitVector) vector).get(row) != 0);
@@ -61,16 +60,18 @@ interface JsonCells {
       case REAL -> (json, row) -> json.writeNumber(((Float4Vector) vector).get(row));
       case DOUBLE -> (json, row) -> json.writeNumber(((Float8Vector) vector).get(row));
       case VARCHAR -> strings((VariableWidthFieldVector) vector);
-      case ARRAY -> arrays(type, (ListVector) vector, zone);
-      case MAP -> maps(type, (ListVector) vector, zone);
+      case ARRAY -> arrays(type, (ListVector) vector, offsetTimes);
+      case MAP -> maps(type, (ListVector) vector, offsetTimes);
       case ROW ->
           tuple(
               type.fields().stream().map(Type.Field::type).toList(),
               ((StructVector) vector).getChildrenFromFields(),
-              zone);
+              offsetTimes);
       default -> {
-        IntFunction<String> text = VectorText.of(type, vector, zone);
-        yield (json, row) -> json.writeString(text.apply(row));
+        IntFunction<String> text = VectorText.of(type, vector);
+        yield offsetTimes && type.is(Type.Kind.TIME_WITH_TIME_ZONE)
+            ? (json, row) -> json.writeString(ValueText.withOffset(text.apply(row)))
+            : (json, row) -> json.writeString(text.apply(row));
       }
     };
   }
@@ -83,8 +84,8 @@ interface JsonCells {
     };
   }
 
-  private static JsonCells arrays(Type type, ListVector vector, ZoneId zone) {
-    JsonCells elements = of(type.element(), vector.getDataVector(), zone);
+  private static JsonCells arrays(Type type, ListVector vector, boolean offsetTimes) {
+    JsonCells elements = of(type.element(), vector.getDataVector(), offsetTimes);
     return (json, row) -> {
       json.writeStartArray();
       for (int i = vector.getElementStartIndex(row); i < vector.getElementEndIndex(row); i++) {
@@ -94,10 +95,10 @@ interface JsonCells {
     };
   }
 
-  private static JsonCells maps(Type type, ListVector vector, ZoneId zone) {
+  private static JsonCells maps(Type type, ListVector vector, boolean offsetTimes) {
     List<FieldVector> entries = vector.getDataVector().getChildrenFromFields();
-    IntFunction<String> keys = text(type.key(), entries.get(0), zone);
-    JsonCells values = of(type.value(), entries.get(1), zone);
+    IntFunction<String> keys = text(type.key(), entries.get(0));
+    JsonCells values = of(type.value(), entries.get(1), offsetTimes);
     return (json, row) -> {
       json.writeStartObject();
       for (int i = vector.getElementStartIndex(row); i < vector.getElementEndIndex(row); i++) {
@@ -109,11 +110,11 @@ interface JsonCells {
   }
 
   /** The text of each row that is not NULL, which for arrays, maps and rows is their JSON. */
-  static IntFunction<String> text(Type type, ValueVector vector, ZoneId zone) {
+  static IntFunction<String> text(Type type, ValueVector vector) {
     if (type.fields().isEmpty()) {
-      return VectorText.of(type, vector, zone);
+      return VectorText.of(type, vector);
     }
-    JsonCells cells = of(type, vector, zone);
+    JsonCells cells = of(type, vector, false);
     return row -> new String(JsonBytes.of(json -> cells.write(json, row)), StandardCharsets.UTF_8);
   }
 }

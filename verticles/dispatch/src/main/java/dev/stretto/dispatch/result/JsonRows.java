@@ -1,29 +1,38 @@
 package dev.stretto.dispatch.result;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.stretto.exchange.Pages;
 import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.type.Column;
 import dev.stretto.model.type.Type;
 import java.io.IOException;
-import java.time.ZoneId;
+import java.io.UncheckedIOException;
 import java.util.List;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.jspecify.annotations.Nullable;
 
-/** Rows as JSON arrays with commas between them, to be set inside a {@code data} array. */
-public record JsonRows(List<Column> columns, ZoneId zone) implements RowEncoder {
+/**
+ * Rows as JSON arrays with commas between them, to be set inside a {@code data} array.
+ *
+ * @param offsetTimes whether a time with a time zone is written as Trino does, with an offset
+ */
+public record JsonRows(List<Column> columns, boolean offsetTimes) implements RowEncoder {
   @Override
   public byte[] page(byte[] page) {
-    List<Type> types = columns.stream().map(Column::type).toList();
-    return JsonBytes.of(
-        json ->
-            PageBatches.forEach(
-                page,
-                batch -> {
-                  JsonCells rows = JsonCells.tuple(types, batch.getFieldVectors(), zone);
-                  for (int row = 0; row < batch.getRowCount(); row++) {
-                    rows.write(json, row);
-                  }
-                }));
+    return JsonBytes.of(json -> Pages.read(page, batch -> write(json, batch)));
+  }
+
+  private void write(JsonGenerator json, VectorSchemaRoot batch) {
+    JsonCells rows =
+        JsonCells.tuple(
+            columns.stream().map(Column::type).toList(), batch.getFieldVectors(), offsetTimes);
+    try {
+      for (int row = 0; row < batch.getRowCount(); row++) {
+        rows.write(json, row);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Override
@@ -40,8 +49,7 @@ public record JsonRows(List<Column> columns, ZoneId zone) implements RowEncoder 
         });
   }
 
-  private static void write(JsonGenerator json, Type type, @Nullable String text)
-      throws IOException {
+  private void write(JsonGenerator json, Type type, @Nullable String text) throws IOException {
     if (text == null) {
       json.writeNull();
       return;
@@ -51,6 +59,7 @@ public record JsonRows(List<Column> columns, ZoneId zone) implements RowEncoder 
       case TINYINT, SMALLINT, INTEGER, BIGINT -> json.writeNumber(Long.parseLong(text));
       case REAL -> json.writeNumber(Float.parseFloat(text));
       case DOUBLE -> json.writeNumber(Double.parseDouble(text));
+      case TIME_WITH_TIME_ZONE -> json.writeString(offsetTimes ? ValueText.withOffset(text) : text);
       default -> json.writeString(ValueText.of(type, text));
     }
   }

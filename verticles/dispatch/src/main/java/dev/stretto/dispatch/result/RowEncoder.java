@@ -2,20 +2,18 @@ package dev.stretto.dispatch.result;
 
 import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.type.Column;
-import java.io.IOException;
-import java.time.ZoneId;
 import java.util.List;
 
 /** Turns one query's rows into the bytes that a client reads. Safe to call from several threads. */
 public interface RowEncoder {
   /** Makes the encoder once a query's columns are known. */
   interface Factory {
-    RowEncoder create(List<Column> columns, ZoneId zone);
+    RowEncoder create(List<Column> columns);
   }
 
   /** Encodes an exchange page. No rows give no bytes. */
-  byte[] page(byte[] page) throws IOException;
+  byte[] page(byte[] page);
 
   /** Encodes rows that the planner answered by itself. No rows give no bytes. */
-  byte[] literals(List<List<Literal>> rows) throws IOException;
+  byte[] literals(List<List<Literal>> rows);
 }

@@ -4,13 +4,16 @@ import dev.stretto.model.type.Type;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.Base64;
 import java.util.HexFormat;
 
 /** The text that Presto's clients expect for values that JSON has no form for. */
 final class ValueText {
+  private static final DateTimeFormatter OFFSET = DateTimeFormatter.ofPattern("xxx");
   private static final long MILLIS_PER_DAY = 86_400_000;
 
   private ValueText() {}
@@ -50,6 +53,24 @@ final class ValueText {
 
   static String zonedTime(long epochMillis, ZoneId zone) {
     return time(wallClock(epochMillis, zone)) + " " + name(zone);
+  }
+
+  /** A time and its zone, with the zone as the offset it had on the day that times belong to. */
+  static String withOffset(String zonedTime) {
+    String[] parts = zonedTime.split(" ", 2);
+    ZoneOffset offset =
+        ZoneId.of(parts[1]).getRules().getOffset(LocalDate.EPOCH.atTime(LocalTime.parse(parts[0])));
+    return parts[0] + OFFSET.format(offset);
+  }
+
+  /** Reads a timestamp, which is taken to be in UTC unless it names a zone. */
+  static long epochMillis(String timestamp) {
+    String[] parts = timestamp.split(" ", 3);
+    return LocalDate.parse(parts[0])
+        .atTime(LocalTime.parse(parts[1]))
+        .atZone(parts.length > 2 ? ZoneId.of(parts[2]) : ZoneOffset.UTC)
+        .toInstant()
+        .toEpochMilli();
   }
 
   static String months(long months) {

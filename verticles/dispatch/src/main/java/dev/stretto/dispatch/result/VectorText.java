@@ -1,14 +1,17 @@
 package dev.stretto.dispatch.result;
 
+import dev.stretto.engine.type.Zoned;
 import dev.stretto.model.type.Type;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.util.Base64;
 import java.util.function.IntFunction;
+import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseIntVector;
 import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.DecimalVector;
+import org.apache.arrow.vector.IntervalMonthDayNanoVector;
 import org.apache.arrow.vector.TimeMicroVector;
 import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.ValueVector;
@@ -21,7 +24,7 @@ final class VectorText {
   private VectorText() {}
 
   /** The text of each row that is not NULL. */
-  static IntFunction<String> of(Type type, ValueVector vector, ZoneId zone) {
+  static IntFunction<String> of(Type type, ValueVector vector) {
     return switch (type.kind()) {
       case DECIMAL -> decimals((DecimalVector) vector);
       case CHAR -> row -> ValueText.padded(string(vector, row), type.precision());
@@ -31,8 +34,10 @@ final class VectorText {
       case DATE -> row -> ValueText.date(((DateDayVector) vector).get(row));
       case TIME -> row -> ValueText.time(((TimeMicroVector) vector).get(row) / 1000);
       case TIMESTAMP -> row -> ValueText.timestamp(millis(vector, row));
-      case TIMESTAMP_WITH_TIME_ZONE -> row -> ValueText.zonedTimestamp(millis(vector, row), zone);
-      case TIME_WITH_TIME_ZONE -> row -> ValueText.zonedTime(millis(vector, row), zone);
+      case TIMESTAMP_WITH_TIME_ZONE ->
+          row -> ValueText.zonedTimestamp(zonedMillis(vector, row), zone(vector, row));
+      case TIME_WITH_TIME_ZONE ->
+          row -> ValueText.zonedTime(zonedMillis(vector, row), zone(vector, row));
       case INTERVAL_YEAR_TO_MONTH ->
           row -> ValueText.months(((BaseIntVector) vector).getValueAsLong(row));
       case INTERVAL_DAY_TO_SECOND ->
@@ -55,6 +60,17 @@ final class VectorText {
 
   private static String string(ValueVector vector, int row) {
     return new String(((VariableWidthFieldVector) vector).get(row), StandardCharsets.UTF_8);
+  }
+
+  static long zonedMillis(ValueVector vector, int row) {
+    ArrowBuf data = vector.getDataBuffer();
+    return Zoned.millis(
+        IntervalMonthDayNanoVector.getDays(data, row),
+        IntervalMonthDayNanoVector.getNanoseconds(data, row));
+  }
+
+  private static ZoneId zone(ValueVector vector, int row) {
+    return Zoned.zoneOf(IntervalMonthDayNanoVector.getDays(vector.getDataBuffer(), row));
   }
 
   private static long millis(ValueVector vector, int row) {

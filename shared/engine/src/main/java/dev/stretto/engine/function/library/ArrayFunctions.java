@@ -152,7 +152,7 @@ final class ArrayFunctions extends LibraryChapter {
             "list_select($0, list_grade_up(list_transform($0, lambda #x: random())))")
         .nondeterministic();
     for (int count = 2; count <= MAX_ZIPPED; count++) {
-      List<String> types = "ABCDEFG".chars().limit(count).mapToObj(Character::toString).toList();
+      List<String> types = typeVariables(count);
       scalar(
               "zip(array(%s)) -> array(row(%s))"
                   .formatted(String.join("), array(", types), String.join(", ", types)),

@@ -31,6 +31,7 @@ final class BinaryFunctions extends LibraryChapter {
   }
 
   private void textEncodings() {
+    cast("(varchar) -> varbinary", "encode($0)").neverFails();
     scalar("to_utf8(varchar) -> varbinary", "encode($0)").neverFails();
     scalar("from_utf8(varbinary) -> varchar", "java_from_utf8(hex($0), chr(65533))").neverFails();
     scalar("from_utf8(varbinary, varchar) -> varchar", "java_from_utf8(hex($0), $1)");

@@ -65,6 +65,11 @@ abstract class LibraryChapter extends Chapter {
     return "from_json(" + json + ", '[\"VARCHAR\"]')";
   }
 
+  /** Distinct type variables for a header. */
+  static List<String> typeVariables(int count) {
+    return IntStream.range('A', 'A' + count).mapToObj(Character::toString).toList();
+  }
+
   static String invalid(String message) {
     return fail(ErrorCode.INVALID_FUNCTION_ARGUMENT, message);
   }

@@ -31,6 +31,16 @@ public final class Binaries {
     return bytes;
   }
 
+  /** Presto's bytes for a UUID have each half least significant first. */
+  public static byte[] reverseUuidHalves(byte[] bytes) {
+    if (bytes.length != 2 * Long.BYTES) {
+      throw Arguments.invalidCast("Invalid UUID binary length: " + bytes.length);
+    }
+    Bytes.reverse(bytes, 0, Long.BYTES);
+    Bytes.reverse(bytes, Long.BYTES, bytes.length);
+    return bytes;
+  }
+
   public static byte[] pad(byte[] bytes, long size, byte[] padding, boolean left) {
     Arguments.require(
         size >= 0 && size <= MAX_PADDED_BYTES,

@@ -3,10 +3,15 @@ package dev.stretto.engine.function.library.eval;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.security.SecureRandom;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Mathematical and bitwise functions that DuckDB lacks or defines differently. */
 public final class Numbers {
   private static final double EARTH_RADIUS_KM = 6371.01;
+  private static final String SIZE_PREFIXES = "kMGTPEZY";
+  private static final Pattern DATA_SIZE =
+      Pattern.compile("(\\d+(?:\\.\\d+)?)([" + SIZE_PREFIXES + "]?)B");
 
   private Numbers() {}
 
@@ -39,6 +44,17 @@ public final class Numbers {
     BigDecimal value = new BigDecimal(decimal);
     int scale = (int) Math.max(-39, Math.min(value.scale(), digits));
     return value.setScale(scale, round ? RoundingMode.HALF_UP : RoundingMode.DOWN).toPlainString();
+  }
+
+  /** The whole bytes in a size such as 2.3MB. */
+  public static String dataSize(String text) {
+    Matcher parts = DATA_SIZE.matcher(text);
+    Arguments.require(parts.matches(), "Invalid data size: '" + text + "'");
+    int power = parts.group(2).isEmpty() ? 0 : SIZE_PREFIXES.indexOf(parts.group(2)) + 1;
+    return new BigDecimal(parts.group(1))
+        .multiply(BigDecimal.valueOf(1024).pow(power))
+        .toBigInteger()
+        .toString();
   }
 
   public static String toBase(long value, long radix) {

@@ -21,7 +21,8 @@ public record Applicant(
     @Nullable String schema,
     Set<String> clientTags,
     Map<String, String> estimates,
-    String sql) {
+    String sql,
+    Map<String, String> preparedStatements) {
 
   private static final Pattern FIRST_WORD =
       Pattern.compile("(?:[\\s(]++|--[^\\n]*+|/\\*.*?\\*/)*+(\\w*)", Pattern.DOTALL);
@@ -38,11 +39,28 @@ public record Applicant(
     DATA_DEFINITION
   }
 
+  private static final Pattern EXECUTED = Pattern.compile("(?i)\\s++(?:immediate\\s*+'|\"?(\\w+))");
+
   private static final Pattern CREATE_TABLE_AS =
       Pattern.compile("(?is)\\s+table\\b.*?\\bas[\\s(]++(select|with|values|table)\\b");
 
   /** Judged by the statement's first words, since admission comes before parsing. */
   QueryType queryType() {
+    Matcher first = FIRST_WORD.matcher(sql);
+    if (!first.lookingAt() || !first.group(1).equalsIgnoreCase("execute")) {
+      return typeOf(sql);
+    }
+    Matcher target = EXECUTED.matcher(sql).region(first.end(), sql.length());
+    if (!target.lookingAt()) {
+      return QueryType.DATA_DEFINITION;
+    }
+    return typeOf(
+        target.group(1) == null
+            ? sql.substring(target.end())
+            : preparedStatements.getOrDefault(target.group(1), ""));
+  }
+
+  private static QueryType typeOf(String sql) {
     Matcher first = FIRST_WORD.matcher(sql);
     String word = first.lookingAt() ? first.group(1).toLowerCase(Locale.ROOT) : "";
     return switch (word) {

@@ -83,7 +83,8 @@ public final class SessionHeaders {
             schema,
             Set.copyOf(items("Client-Tags")),
             estimates(),
-            sql));
+            sql,
+            session.preparedStatements()));
   }
 
   boolean knowsTimePrecision() {

@@ -128,7 +128,7 @@ public final class DispatchVerticle extends VerticleBase {
     if (settings.passwordFile() != null && settings.tls() == null) {
       throw new StrettoException(
           ErrorCode.GENERIC_USER_ERROR,
-          "passwordFile needs tls: clients send passwords only over HTTPS");
+          "http.password_file needs http.tls: clients send passwords only over HTTPS");
     }
     return new Setup(
         settings.resourceGroups() == null

@@ -20,7 +20,7 @@ paths:
         If the query fails after its first rows, the body ends with text that does not parse and the
         connection is closed without the final chunk. Closing the connection cancels the query.
       parameters:
-        - {name: format, in: query, description: Overrides Accept, schema: {enum: [json, csv, spreadsheet-csv, arrow]}}
+        - {name: format, in: query, description: Overrides Accept, schema: {enum: [json, csv, raw-csv, arrow]}}
         - {name: catalog, in: query, schema: {type: string}}
         - {name: schema, in: query, schema: {type: string}}
         - {name: timeZone, in: query, schema: {type: string, default: UTC}}

@@ -99,7 +99,7 @@ class NodeEndpointsTest extends DispatchFixture {
       assertThatThrownBy(() -> start(Map.of("resourceGroups", groups)))
           .hasMessage("Cannot read resource groups from " + groups + ": unknown field rootGroup");
       assertThatThrownBy(() -> start(Map.of("passwordFile", groups)))
-          .hasMessageContaining("needs tls");
+          .hasMessageContaining("needs http.tls");
     } finally {
       first.close().await();
     }

@@ -37,13 +37,13 @@ public final class BrowserGuard {
     if (authority == null || !isOurName(authority.host().toLowerCase(Locale.ROOT))) {
       throw new HttpException(
           403,
-          "This server does not answer to the name in the Host header; to allow it, add it to allowedHosts");
+          "This server does not answer to the name in the Host header; to allow it, add it to http.allowed_hosts");
     }
     String origin = request.getHeader(HttpHeaders.ORIGIN);
     if (origin == null ? isEmbeddedElsewhere(request) : !isTrusted(origin, request)) {
       throw new HttpException(
           403,
-          "Pages of other sites may not call this server; to allow one, add it to allowedOrigins");
+          "Pages of other sites may not call this server; to allow one, add it to http.allowed_origins");
     }
     context.next();
   }

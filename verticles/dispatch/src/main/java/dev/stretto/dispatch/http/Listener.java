@@ -80,7 +80,7 @@ public final class Listener {
           431,
           "The headers, which carry prepared statements, are larger than the limit of "
               + settings.maxHeaderSize()
-              + " (maxHeaderSize)");
+              + " (http.max_header_size)");
     } else {
       HttpServerRequest.DEFAULT_INVALID_REQUEST_HANDLER.handle(request);
     }

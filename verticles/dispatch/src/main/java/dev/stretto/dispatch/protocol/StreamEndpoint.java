@@ -32,8 +32,7 @@ public record StreamEndpoint(Submitter submitter) {
           .orElseThrow(
               () ->
                   new HttpException(
-                      400,
-                      "format takes json, csv, spreadsheet-csv or arrow, not '" + named + "'"));
+                      400, "format takes json, csv, raw-csv or arrow, not '" + named + "'"));
     }
     List<MIMEHeader> accepted = context.parsedHeaders().accept();
     if (accepted.isEmpty()) {

@@ -49,24 +49,24 @@ enum StreamFormat {
   CSV("text/csv; charset=utf-8", "") {
     @Override
     RowEncoder encoder(List<Column> columns) {
-      return new CsvRows(columns, false);
-    }
-
-    @Override
-    byte[] head(QueryId id, Outcome outcome) {
-      return new CsvRows(outcome.columns(), false).header();
-    }
-  },
-
-  SPREADSHEET_CSV("text/csv; charset=utf-8", "") {
-    @Override
-    RowEncoder encoder(List<Column> columns) {
       return new CsvRows(columns, true);
     }
 
     @Override
     byte[] head(QueryId id, Outcome outcome) {
       return new CsvRows(outcome.columns(), true).header();
+    }
+  },
+
+  RAW_CSV("text/csv; charset=utf-8", "") {
+    @Override
+    RowEncoder encoder(List<Column> columns) {
+      return new CsvRows(columns, false);
+    }
+
+    @Override
+    byte[] head(QueryId id, Outcome outcome) {
+      return new CsvRows(outcome.columns(), false).header();
     }
   },
 

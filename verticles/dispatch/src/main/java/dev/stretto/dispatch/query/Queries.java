@@ -132,7 +132,9 @@ public final class Queries {
     if (live.size() >= settings.maxQueries()) {
       return new Failure(
           ErrorCode.QUERY_QUEUE_FULL,
-          "Too many queries: this server holds at most " + settings.maxQueries() + " (maxQueries)",
+          "Too many queries: this server holds at most "
+              + settings.maxQueries()
+              + " (http.max_queries)",
           null,
           true);
     }

@@ -6,6 +6,7 @@ import dev.stretto.model.type.Column;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.FieldVector;
@@ -13,15 +14,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows as RFC 4180 lines. NULL is an empty field, and an empty string is {@code ""}. */
 public final class CsvRows implements RowEncoder {
+  private static final Pattern NUMBER =
+      Pattern.compile("[+-](\\d++\\.?\\d*+|\\.\\d++)([eE][+-]?\\d++)?");
   private static final String FORMULA_STARTS = "=+-@\t\r";
 
   private final List<Column> columns;
-  private final boolean forSpreadsheet;
+  private final boolean guardFormulas;
 
-  /** For a spreadsheet, text that it would run as a formula gets an apostrophe in front. */
-  public CsvRows(List<Column> columns, boolean forSpreadsheet) {
+  public CsvRows(List<Column> columns, boolean guardFormulas) {
     this.columns = columns;
-    this.forSpreadsheet = forSpreadsheet;
+    this.guardFormulas = guardFormulas;
   }
 
   /** One value, quoted if it needs to be. */
@@ -38,10 +40,19 @@ public final class CsvRows implements RowEncoder {
     return plain ? text : '"' + text.replace("\"", "\"\"") + '"';
   }
 
+  /** Puts an apostrophe before text that a spreadsheet would run as a formula. */
+  public static String guarded(String text) {
+    boolean formula =
+        !text.isEmpty()
+            && FORMULA_STARTS.indexOf(text.charAt(0)) >= 0
+            && !NUMBER.matcher(text).matches();
+    return formula ? "'" + text : text;
+  }
+
   public byte[] header() {
     return bytes(
         columns.stream()
-            .map(column -> field(guarded(column.name())))
+            .map(column -> field(cell(column.name())))
             .collect(Collectors.joining(",", "", "\n")));
   }
 
@@ -79,14 +90,12 @@ public final class CsvRows implements RowEncoder {
 
   private void append(StringBuilder lines, int column, @Nullable String text) {
     lines
-        .append(field(text != null && columns.get(column).type().isText() ? guarded(text) : text))
+        .append(field(text != null && columns.get(column).type().isText() ? cell(text) : text))
         .append(column == columns.size() - 1 ? '\n' : ',');
   }
 
-  private String guarded(String text) {
-    return forSpreadsheet && !text.isEmpty() && FORMULA_STARTS.indexOf(text.charAt(0)) >= 0
-        ? "'" + text
-        : text;
+  private String cell(String text) {
+    return guardFormulas ? guarded(text) : text;
   }
 
   private static byte[] bytes(String text) {

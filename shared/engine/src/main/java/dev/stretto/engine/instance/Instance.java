@@ -1,5 +1,6 @@
 package dev.stretto.engine.instance;
 
+import dev.stretto.engine.function.JavaFunctions;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -46,6 +47,7 @@ final class Instance {
     readAhead = threads == 1 ? "1KB" : "8MB";
     root = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", properties);
     try {
+      JavaFunctions.register(root);
       configure(Stream.concat(folders.stream(), Stream.of(spill)));
     } catch (SQLException | RuntimeException e) {
       close(root);
@@ -63,6 +65,8 @@ final class Instance {
         "SET GLOBAL disabled_optimizers='" + DISABLED_OPTIMIZERS + "'",
         "SET GLOBAL parquet_metadata_cache=true",
         "SET GLOBAL enable_external_file_cache=false",
+        // There are no tables to protect, so one statement's fatal error need not fail all others.
+        "SET GLOBAL disable_database_invalidation=true",
         "SET GLOBAL TimeZone='UTC'",
         "SET allowed_directories=[" + allowed + "]",
         "SET allowed_configs=['streaming_buffer_size','memory_limit']",

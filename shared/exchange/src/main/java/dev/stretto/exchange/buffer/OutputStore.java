@@ -103,6 +103,10 @@ public final class OutputStore {
     return new HashSet<>(buffers.keySet());
   }
 
+  public synchronized List<AttemptId> attempts(QueryId query) {
+    return List.copyOf(buffers.getOrDefault(query, Map.of()).keySet());
+  }
+
   public long memoryBytes() {
     return budget.memoryBytes();
   }

@@ -1,0 +1,97 @@
+package dev.stretto.worker.task;
+
+import dev.stretto.catalog.Catalogs;
+import dev.stretto.catalog.ScanSource;
+import dev.stretto.engine.type.ArrowFields;
+import dev.stretto.exchange.Pages;
+import dev.stretto.exchange.input.InputReader;
+import dev.stretto.exchange.page.RowOrder;
+import dev.stretto.model.id.SourceId;
+import dev.stretto.model.plan.PlanNode;
+import dev.stretto.model.plan.PlanNode.Join;
+import dev.stretto.model.plan.PlanNode.RemoteSource;
+import dev.stretto.model.plan.PlanNode.Scan;
+import dev.stretto.model.status.WaitReason;
+import dev.stretto.model.table.Split;
+import dev.stretto.model.task.TaskSpec;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
+
+/** The leaves of a task's fragment, each as a SELECT over files or over an Arrow stream. */
+final class Sources implements AutoCloseable {
+  private final Task task;
+  private final Map<SourceId, String> selects = new HashMap<>();
+  private final Map<String, ExportedStream> streams = new HashMap<>();
+  private final List<ScanSource.Check> checks = new ArrayList<>();
+
+  Sources(Task task) {
+    this.task = task;
+  }
+
+  void open(TaskSpec spec, Catalogs catalogs) {
+    Map<SourceId, List<Split>> splits =
+        spec.splits().stream().collect(Collectors.groupingBy(Split::scan));
+    for (Scan scan : spec.fragment().find(Scan.class)) {
+      ScanSource source =
+          catalogs
+              .connector(scan.table().catalog())
+              .read(scan, splits.getOrDefault(scan.id(), List.of()));
+      if (source instanceof ScanSource.Sql sql) {
+        selects.put(scan.id(), sql.select());
+        checks.add(sql.check());
+      } else {
+        add(scan.id(), ((ScanSource.Arrow) source).open().apply(Pages.ALLOCATOR));
+      }
+    }
+    for (RemoteSource source : spec.fragment().find(RemoteSource.class)) {
+      WaitReason reason =
+          feedsBuild(spec.fragment(), source) ? WaitReason.BUILD_INPUT : WaitReason.INPUT_DATA;
+      add(
+          source.id(),
+          new InputReader(
+              ArrowFields.schema(source.outputs()),
+              task.inbox(source.id()),
+              source.order().isEmpty() ? null : new RowOrder(source.outputs(), source.order()),
+              wait -> task.idle(reason, wait)));
+    }
+  }
+
+  private static boolean feedsBuild(PlanNode fragment, RemoteSource source) {
+    return fragment.find(Join.class).stream()
+        .anyMatch(join -> join.right().find(RemoteSource.class).contains(source));
+  }
+
+  private void add(SourceId id, ArrowReader reader) {
+    String name = "source_" + id;
+    streams.put(name, new ExportedStream(reader, task));
+    selects.put(id, "SELECT * FROM " + name);
+  }
+
+  Map<SourceId, String> selects() {
+    return selects;
+  }
+
+  boolean hasStreams() {
+    return !streams.isEmpty();
+  }
+
+  void register(DuckDBConnection connection) {
+    streams.forEach((name, stream) -> stream.register(connection, name));
+  }
+
+  /** Throws if a source changed while it was read, or caused the engine's error. */
+  void check(@Nullable String engineError) {
+    checks.forEach(check -> check.after(engineError));
+  }
+
+  @Override
+  public void close() {
+    streams.values().forEach(ExportedStream::close);
+  }
+}

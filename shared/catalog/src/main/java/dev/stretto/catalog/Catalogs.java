@@ -1,5 +1,6 @@
 package dev.stretto.catalog;
 
+import dev.stretto.catalog.files.FilesConnector;
 import dev.stretto.catalog.generated.GeneratedConnector;
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.error.StrettoException;
@@ -43,6 +44,7 @@ public final class Catalogs {
     return switch (config.connector()) {
       case "tpch" -> GeneratedConnector.tpch(config.name());
       case "tpcds" -> GeneratedConnector.tpcds(config.name());
+      case "files" -> new FilesConnector(config);
       default ->
           throw new StrettoException(
               ErrorCode.NOT_SUPPORTED,

@@ -11,26 +11,9 @@ import java.util.List;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
-import org.apache.arrow.vector.types.Types.MinorType;
-import org.apache.arrow.vector.types.pojo.ArrowType;
-import org.apache.arrow.vector.types.pojo.Field;
 
 /** One column of one part: Arrow's buffers, kept on the heap so that a cache can just drop them. */
 record Chunk(int rows, int nulls, List<byte[]> buffers) {
-  static Field field(String name, Type type) {
-    return Field.nullable(
-        name,
-        switch (type.kind()) {
-          case BIGINT -> MinorType.BIGINT.getType();
-          case INTEGER -> MinorType.INT.getType();
-          case DOUBLE -> MinorType.FLOAT8.getType();
-          case DATE -> MinorType.DATEDAY.getType();
-          case TIME -> MinorType.TIMEMICRO.getType();
-          case DECIMAL -> new ArrowType.Decimal(type.precision(), type.scale(), 128);
-          default -> MinorType.VARCHAR.getType();
-        });
-  }
-
   int bytes() {
     return buffers.stream().mapToInt(buffer -> buffer.length).sum();
   }

@@ -8,6 +8,7 @@ import dev.stretto.catalog.ScanSource;
 import dev.stretto.catalog.SplitSource;
 import dev.stretto.catalog.Table;
 import dev.stretto.catalog.TableWriter;
+import dev.stretto.engine.type.ArrowFields;
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.error.StrettoException;
 import dev.stretto.model.plan.PlanNode.Scan;
@@ -129,7 +130,7 @@ public final class GeneratedConnector implements Connector {
             IntStream.range(0, columns.size())
                 .mapToObj(
                     i ->
-                        Chunk.field(
+                        ArrowFields.of(
                             scan.outputs().isEmpty() ? "any" : scan.outputs().get(i).name(),
                             table.columns().get(columns.get(i)).type()))
                 .toList());

@@ -1,6 +1,7 @@
 package dev.stretto.catalog.generated;
 
-import dev.stretto.catalog.Domains;
+import dev.stretto.catalog.DomainFilter;
+import dev.stretto.catalog.Range;
 import dev.stretto.catalog.Table.ColumnStatistics;
 import dev.stretto.model.table.Domain;
 import dev.stretto.model.type.Column;
@@ -95,10 +96,11 @@ final class TpchParts<E extends TpchEntity> implements GeneratedTable {
     long low = keys / parts() * first + 1;
     long high = end == parts() ? keys : keys / parts() * end;
     boolean sparse = key.equals("orderkey");
-    return Domains.overlaps(
-        domain,
-        BigDecimal.valueOf(sparse ? TpchStatistics.orderKey(low) : low),
-        BigDecimal.valueOf(sparse ? TpchStatistics.orderKey(high) : high));
+    return new DomainFilter(domain)
+        .overlaps(
+            new Range.Points(
+                BigDecimal.valueOf(sparse ? TpchStatistics.orderKey(low) : low),
+                BigDecimal.valueOf(sparse ? TpchStatistics.orderKey(high) : high)));
   }
 
   @Override

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** The text that TPC-H cuts its comments from: 300 MB, which take seconds to generate. */
 final class TpchText {
   private static final int POOL_BYTES = 300 << 20;
+  private static final long MIN_HEAP_BYTES = 550L << 20;
   private static SoftReference<@Nullable TextPool> real = new SoftReference<>(null);
 
   private TpchText() {}
@@ -19,13 +20,13 @@ final class TpchText {
   static synchronized TextPool real() {
     TextPool pool = real.get();
     if (pool == null) {
-      try {
-        pool = new TextPool(POOL_BYTES, Distributions.getDefaultDistributions());
-      } catch (OutOfMemoryError full) {
+      // Checked beforehand, since a server may be set to exit when it runs out of heap.
+      if (Runtime.getRuntime().maxMemory() < MIN_HEAP_BYTES) {
         throw new StrettoException(
             ErrorCode.EXCEEDED_LOCAL_MEMORY_LIMIT,
-            "The comment columns of tpch need 300 MB of free Java heap. Leave them out of the query, or raise -Xmx.");
+            "The comment columns of tpch need a Java heap of 600 MB. Leave them out of the query, or give Stretto more memory.");
       }
+      pool = new TextPool(POOL_BYTES, Distributions.getDefaultDistributions());
       real = new SoftReference<>(pool);
     }
     return pool;

@@ -1,0 +1,130 @@
+package dev.stretto.catalog.files;
+
+import dev.stretto.catalog.Connector;
+import dev.stretto.catalog.ListedSplits;
+import dev.stretto.catalog.ScanSource;
+import dev.stretto.catalog.SplitSource;
+import dev.stretto.catalog.Table;
+import dev.stretto.catalog.TableWriter;
+import dev.stretto.catalog.View;
+import dev.stretto.catalog.files.folder.SchemaFolder;
+import dev.stretto.catalog.files.scan.FileSplits;
+import dev.stretto.catalog.files.scan.KeyGroups;
+import dev.stretto.catalog.files.scan.ScanSql;
+import dev.stretto.catalog.files.scan.Snapshot;
+import dev.stretto.catalog.files.write.FilesWriter;
+import dev.stretto.catalog.files.write.Views;
+import dev.stretto.model.error.ErrorCode;
+import dev.stretto.model.error.Failure;
+import dev.stretto.model.error.StrettoException;
+import dev.stretto.model.plan.PlanNode.Scan;
+import dev.stretto.model.table.CatalogConfig;
+import dev.stretto.model.table.Split;
+import dev.stretto.model.table.SplitGroup;
+import dev.stretto.model.table.TableHandle;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Serves each file or folder in a schema's folder as a table. */
+public final class FilesConnector implements Connector {
+  /** Splitting this few row groups takes less time than handing the work to another thread. */
+  private static final int FEW_ROW_GROUPS = 100;
+
+  private final CatalogConfig config;
+  private final Snapshots snapshots = new Snapshots();
+
+  public FilesConnector(CatalogConfig config) {
+    this.config = config;
+  }
+
+  @Override
+  public List<String> schemas() {
+    return config.schemas().keySet().stream().sorted().toList();
+  }
+
+  @Override
+  public List<String> tables(String schema) {
+    return folder(schema).map(SchemaFolder::list).stream()
+        .flatMap(
+            folder ->
+                Stream.concat(folder.tables().stream(), new Views(folder.path()).names().stream()))
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  private Optional<String> folder(String schema) {
+    return Optional.ofNullable(config.schemas().get(schema));
+  }
+
+  @Override
+  public Optional<Table> table(String schema, String name) {
+    return current(new TableHandle(config.name(), schema, name, "")).map(Snapshot::table);
+  }
+
+  private Optional<Snapshot> current(TableHandle table) {
+    return folder(table.schema()).flatMap(folder -> snapshots.current(folder, table));
+  }
+
+  @Override
+  public Optional<View> view(String schema, String name) {
+    return folder(schema).flatMap(folder -> new Views(Path.of(folder)).find(name));
+  }
+
+  @Override
+  public SplitSource splits(Scan scan) {
+    return source(List.of(scan), found -> new FileSplits(found.get(0), scan));
+  }
+
+  @Override
+  public SplitSource groups(List<Scan> scans) {
+    return source(scans, found -> KeyGroups.of(found, scans));
+  }
+
+  private SplitSource source(List<Scan> scans, Function<List<Snapshot>, Iterator<SplitGroup>> cut) {
+    List<Snapshot> few =
+        scans.stream()
+            .flatMap(scan -> snapshots.planned(scan.table()).stream())
+            .filter(snapshot -> snapshot.rowGroups() <= FEW_ROW_GROUPS)
+            .toList();
+    return few.size() == scans.size()
+        ? new ListedSplits(cut.apply(few))
+        : new BackgroundSplits(
+            () -> cut.apply(scans.stream().map(scan -> planned(scan.table())).toList()));
+  }
+
+  private Snapshot planned(TableHandle table) {
+    return snapshots
+        .planned(table)
+        .or(() -> current(table).filter(snapshot -> snapshot.table().handle().equals(table)))
+        .orElseThrow(
+            () ->
+                new StrettoException(
+                    new Failure(
+                        ErrorCode.BAD_DATA,
+                        "The files of " + table + " changed while the query waited to read them",
+                        null,
+                        true)));
+  }
+
+  @Override
+  public ScanSource read(Scan scan, List<Split> splits) {
+    return ScanSql.read(scan, splits);
+  }
+
+  @Override
+  public TableWriter writer() {
+    if (!config.writable()) {
+      throw new StrettoException(
+          ErrorCode.PERMISSION_DENIED,
+          "Catalog '"
+              + config.name()
+              + "' is read-only. Pass --writable, or set writable: true for it in the conf file.");
+    }
+    return new FilesWriter(config, this::planned);
+  }
+}

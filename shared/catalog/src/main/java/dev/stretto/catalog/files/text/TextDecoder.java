@@ -1,0 +1,39 @@
+package dev.stretto.catalog.files.text;
+
+import dev.stretto.catalog.files.format.Stored;
+import dev.stretto.catalog.files.format.Timestamps;
+import dev.stretto.engine.type.SqlText;
+import dev.stretto.model.error.ErrorCode;
+import dev.stretto.model.error.StrettoException;
+import dev.stretto.model.type.Type;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Converts a field, which DuckDB reads as text, and fails on one that does not fit the spelling.
+ *
+ * @param spelling null for text
+ * @param doubt why the spelling cannot be relied on
+ * @param trim whether text has spaces around it that are only layout
+ */
+record TextDecoder(
+    String column, String key, @Nullable Spelling spelling, @Nullable String doubt, boolean trim)
+    implements Stored.Decoder {
+  @Override
+  public String decode(String sql, Type stored, Type wanted) {
+    if (spelling == null || wanted.isText()) {
+      return trim ? "nullif(trim(" + sql + "), '')" : sql;
+    }
+    if (doubt != null) {
+      throw new StrettoException(ErrorCode.BAD_DATA, doubt);
+    }
+    String nulls = Spelling.NULLS.stream().map(SqlText::string).collect(Collectors.joining(", "));
+    String value =
+        "coalesce(%s, CASE WHEN trim(%s, ' ' || chr(9) || chr(160)) NOT IN (%s) THEN %s END)"
+            .formatted(spelling.parse(sql), sql, nulls, Misfit.raise(column, key, stored, sql));
+    return switch (wanted.kind()) {
+      case TIMESTAMP, TIMESTAMP_WITH_TIME_ZONE -> Timestamps.of(value, wanted);
+      default -> stored.equals(wanted) ? value : SqlText.cast(value, wanted);
+    };
+  }
+}

@@ -1,0 +1,252 @@
+package dev.stretto.catalog.files.text;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.stretto.catalog.files.folder.DataFile;
+import dev.stretto.catalog.files.folder.FileName;
+import dev.stretto.catalog.files.format.Content;
+import dev.stretto.catalog.files.format.Names;
+import dev.stretto.catalog.files.format.Reader;
+import dev.stretto.catalog.files.format.Stored;
+import dev.stretto.engine.type.SqlText;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Chooses the schema of a CSV or JSON table from a sample of every file. A small table is read
+ * whole, so its types suit every row; a large one's tasks check each value against them.
+ */
+public final class TextTables {
+  /** How many bytes of text a table's files share. */
+  static final int BUDGET = 16 << 20;
+
+  private static final int MIN_HEAD = 32 << 10;
+  private static final int LARGE_FILE_HEAD = 2 << 20;
+  private static final int MAX_CACHED_COLUMNS = 500_000;
+
+  private record Key(DataFile file, TextOptions options, int budget) {}
+
+  private final Cache<Key, Optional<CsvSample>> csv = cache(sample -> sample.columns.size());
+  private final Cache<Key, Optional<JsonSample>> json = cache(sample -> sample.root.fields.size());
+
+  private static <T> Cache<Key, Optional<T>> cache(Function<T, Integer> columns) {
+    return Caffeine.newBuilder()
+        .maximumWeight(Math.min(MAX_CACHED_COLUMNS, Runtime.getRuntime().maxMemory() / 4096))
+        .weigher((Key key, Optional<T> sample) -> 2 + sample.map(columns).orElse(0))
+        .executor(Runnable::run)
+        .build();
+  }
+
+  /** One for each file, empty if it is blank. The files are all of one format. */
+  public List<Optional<Content>> of(List<DataFile> files, TextOptions options) {
+    return FileName.of(files.get(0).path()).format() == FileName.Format.CSV
+        ? csv(
+            files,
+            sample(files, options, csv, (file, head) -> CsvSample.of(file, head, options)),
+            options)
+        : json(files, sample(files, options, json, JsonSample::of), options);
+  }
+
+  private static <T> List<Optional<T>> sample(
+      List<DataFile> files,
+      TextOptions options,
+      Cache<Key, Optional<T>> cache,
+      BiFunction<DataFile, TextBytes.Head, Optional<T>> sampler) {
+    boolean small = files.stream().mapToLong(DataFile::size).sum() <= BUDGET;
+    // A power of two, so that adding a file seldom makes the others' samples stale.
+    int budget = small ? BUDGET : Math.max(MIN_HEAD, BUDGET / Integer.highestOneBit(files.size()));
+    return files.parallelStream()
+        .map(
+            file -> cache.get(new Key(file, options, budget), key -> sample(file, budget, sampler)))
+        .toList();
+  }
+
+  private static <T> Optional<T> sample(
+      DataFile file, int budget, BiFunction<DataFile, TextBytes.Head, Optional<T>> sampler) {
+    TextBytes.Head head =
+        TextBytes.head(file, file.size() <= budget ? budget : Math.min(budget, LARGE_FILE_HEAD));
+    Optional<T> sample = sampler.apply(file, head);
+    if (sample.isEmpty() && !head.whole()) {
+      head = TextBytes.head(file, BUDGET);
+      sample = sampler.apply(file, head);
+      if (sample.isEmpty() && !head.whole()) {
+        throw file.bad("has no whole row in its first " + (BUDGET >> 20) + " MB");
+      }
+    }
+    return sample;
+  }
+
+  private static List<Optional<Content>> csv(
+      List<DataFile> files, List<Optional<CsvSample>> samples, TextOptions options) {
+    // Files of one dialect are judged together; others may write the same values differently.
+    Map<Character, Map<String, Evidence>> merged = new HashMap<>();
+    Set<String> names = new HashSet<>();
+    for (int i = 0; i < files.size(); i++) {
+      CsvSample sample = samples.get(i).orElse(null);
+      if (sample != null) {
+        if (!names.isEmpty() && Collections.disjoint(names, sample.columns.keySet())) {
+          throw files
+              .get(i)
+              .bad(
+                  "has no column in common with the table's other files. If they have no header, "
+                      + TextOptions.advice("\"header_line\": 0")
+                      + ".");
+        }
+        names.addAll(sample.columns.keySet());
+        Map<String, Evidence> columns =
+            merged.computeIfAbsent(sample.dialect.delimiter(), unseen -> new HashMap<>());
+        sample.columns.forEach(
+            (name, evidence) ->
+                columns.computeIfAbsent(name, unseen -> new Evidence()).add(evidence));
+      }
+    }
+    Map<List<?>, Content.Layout> layouts = new HashMap<>();
+    return samples.stream()
+        .map(
+            found ->
+                found.map(
+                    sample -> {
+                      Reader reader = sample.reader();
+                      Map<String, Evidence> columns =
+                          Objects.requireNonNull(merged.get(sample.dialect.delimiter()));
+                      Content.Layout layout =
+                          layouts.computeIfAbsent(
+                              List.of(reader, sample.header, sample.share == 1),
+                              unseen ->
+                                  new Content.Layout(reader, csvRow(sample, columns, options)));
+                      return content(
+                          layout, sample.rows, sample.share, List.copyOf(sample.columns.values()));
+                    }))
+        .toList();
+  }
+
+  private static Stored csvRow(
+      CsvSample sample, Map<String, Evidence> merged, TextOptions options) {
+    Conventions conventions =
+        Conventions.of(merged.values(), sample.dialect.delimiter() == ';', options);
+    List<Stored> columns = new ArrayList<>();
+    for (String name : sample.columns.keySet()) {
+      Evidence evidence = Objects.requireNonNull(merged.get(name));
+      columns.add(
+          conventions.choose(
+              name, Integer.toString(columns.size()), evidence, sample.header.padded()));
+    }
+    // Spreadsheets leave delimiters after the last column.
+    for (int last = columns.size() - 1;
+        last > 0 && sample.share == 1 && sample.header.cells().get(last).isBlank();
+        last--) {
+      Evidence evidence = Objects.requireNonNull(merged.get(columns.get(last).name()));
+      if (evidence.values > 0 || evidence.sawMarker) {
+        break;
+      }
+      columns.remove(last);
+    }
+    return Stored.row("", columns);
+  }
+
+  private static List<Optional<Content>> json(
+      List<DataFile> files, List<Optional<JsonSample>> samples, TextOptions options) {
+    JsonValues merged = new JsonValues();
+    for (int i = 0; i < files.size(); i++) {
+      int known = merged.fields.size();
+      samples.get(i).ifPresent(sample -> merged.add(sample.root));
+      Optional<String> clash = merged.fields.size() == known ? Optional.empty() : merged.clash();
+      if (clash.isPresent()) {
+        throw files
+            .get(i)
+            .bad("gives the table the keys " + clash.get() + ", which differ only in case");
+      }
+      if (samples.get(i).isPresent() && merged.fields.containsKey("")) {
+        throw files.get(i).bad("has an empty key, which cannot name a column");
+      }
+    }
+    Set<String> seen = Set.copyOf(Names.distinct(List.copyOf(merged.fields.keySet())));
+    options.forced().keySet().stream()
+        .filter(key -> !seen.contains(key))
+        .forEach(key -> merged.fields.put(key, new JsonValues()));
+    if (merged.fields.isEmpty()) {
+      return Collections.nCopies(files.size(), Optional.empty());
+    }
+    Conventions conventions = new Conventions(false, null, false, options);
+    Stored row =
+        Stored.row(
+            "",
+            merged.fields.entrySet().stream()
+                .map(field -> field.getValue().stored(field.getKey(), conventions))
+                .toList());
+    String columns =
+        row.children().stream()
+            .map(
+                column ->
+                    SqlText.identifier(column.name())
+                        + ": "
+                        + SqlText.string(JsonValues.readerType(column)))
+            .collect(Collectors.joining(", ", ", records = true, columns = {", "}"));
+    Map<String, Content.Layout> layouts = new HashMap<>();
+    JsonValues absent = new JsonValues();
+    return IntStream.range(0, files.size())
+        .mapToObj(
+            i ->
+                samples
+                    .get(i)
+                    .map(
+                        sample ->
+                            content(
+                                layouts.computeIfAbsent(
+                                    ", format = '"
+                                        + sample.format
+                                        + "'"
+                                        + compression(files.get(i)),
+                                    layout ->
+                                        new Content.Layout(
+                                            new Reader(
+                                                FileName.Format.JSON,
+                                                layout + columns,
+                                                row.children().size(),
+                                                null,
+                                                null),
+                                            row)),
+                                sample.rows,
+                                sample.share,
+                                merged.fields.keySet().stream()
+                                    .map(
+                                        key -> sample.root.fields.getOrDefault(key, absent).scalars)
+                                    .toList())))
+        .toList();
+  }
+
+  static String compression(DataFile file) {
+    return ", compression = '"
+        + FileName.of(file.path()).compression().name().toLowerCase(Locale.ROOT)
+        + "'";
+  }
+
+  private static Content content(
+      Content.Layout layout, long sampledRows, double share, List<Evidence> columns) {
+    List<Content.ColumnChunk> chunks =
+        columns.stream()
+            .map(column -> new Content.ColumnChunk(null, -1, (long) (column.bytes / share)))
+            .toList();
+    return new Content(
+        layout,
+        sampledRows == 0 && share == 1
+            ? List.of()
+            : List.of(new Content.RowGroup(0, Math.max(1, (long) (sampledRows / share)), chunks)),
+        sorted ->
+            IntStream.range(0, columns.size())
+                .boxed()
+                .collect(Collectors.toMap(i -> i, i -> columns.get(i).sample())));
+  }
+}

@@ -63,16 +63,22 @@ public final class Turns implements EventLoop {
     return inside.future();
   }
 
-  /** Ends a chain of futures: its result goes to the action, and its failure fails the query. */
+  /**
+   * Ends a chain of futures: its result goes to the action, and its failure fails the query. Use
+   * this and not {@code onSuccess}, which would swallow what the action throws.
+   */
   public <T> void then(Future<T> chain, Consumer<T> action) {
+    then(chain, action, onFailure);
+  }
+
+  public <T> void then(Future<T> chain, Consumer<T> action, Consumer<Throwable> recovery) {
     chain.onComplete(
-        (result, failure) -> {
-          if (failure != null) {
-            run(() -> onFailure.accept(failure));
-          } else {
-            run(() -> action.accept(result));
-          }
-        });
+        result -> run(() -> action.accept(result)), failure -> run(() -> recovery.accept(failure)));
+  }
+
+  /** Takes up a future that completes outside the query, in a turn of its own. */
+  public <T> void when(Future<T> outside, Consumer<T> action) {
+    then(adopt(outside), action);
   }
 
   /** False if it was closed already. */
@@ -89,7 +95,7 @@ public final class Turns implements EventLoop {
     }
     try {
       action.run();
-    } catch (RuntimeException | StackOverflowError failure) {
+    } catch (RuntimeException | Error failure) {
       onFailure.accept(failure);
     }
   }

@@ -110,7 +110,7 @@ final class HeldPages {
     }
     reading = true;
     int missing = (int) Math.min(Integer.MAX_VALUE, wantedBytes - heldBytes);
-    query.turns().adopt(stream.next(missing)).onComplete(this::arrived, this::broke);
+    query.turns().then(query.turns().adopt(stream.next(missing)), this::arrived, this::broke);
   }
 
   private void arrived(PageReader.Chunk chunk) {

@@ -1,5 +1,6 @@
 package dev.stretto.scheduler.stage;
 
+import dev.stretto.scheduler.event.Turns;
 import dev.stretto.model.status.WaitReason;
 import dev.stretto.scheduler.cluster.Demand;
 import dev.stretto.scheduler.cluster.Share;
@@ -20,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Admission {
   private final StageRun stage;
-  private final StageExecution execution;
+  private final Turns turns;
+private final StageExecution execution;
   private final Demand demand;
   private final boolean mayStartEarly;
   private final Promise<Slot> admitted = Promise.promise();
@@ -30,6 +32,7 @@ final class Admission {
   private Admission(
       StageRun stage, StageExecution execution, Demand demand, boolean mayStartEarly) {
     this.stage = stage;
+this.turns = stage.query().turns();
     this.execution = execution;
     this.demand = demand;
     this.mayStartEarly = mayStartEarly;
@@ -67,12 +70,12 @@ final class Admission {
       ask(demand, inputs.complete());
     } else {
       SlotRequest seat = ask(demand.as(Demand.Kind.SEAT), startable);
-      inputs.complete().reached().onSuccess(unused -> giveUp(seat));
+      turns.then(inputs.complete().reached(), unused -> giveUp(seat));
     }
   }
 
   private void waitFor(WaitReason reason, Condition condition) {
-    stage.waits().during(reason, condition.reached()).onSuccess(unused -> advance());
+    turns.then(stage.waits().during(reason, condition.reached()), unused -> advance());
   }
 
   private SlotRequest ask(Demand asked, Condition premise) {
@@ -85,11 +88,7 @@ final class Admission {
         endWait = stage.waits().begin(WaitReason.SLOT);
       }
     }
-    stage
-        .query()
-        .turns()
-        .adopt(asking.granted())
-        .onComplete(slot -> granted(slot, premise), admitted::fail);
+    turns.when(asking.granted(), slot -> granted(slot, premise));
     return asking;
   }
 
@@ -102,7 +101,8 @@ final class Admission {
   /** Anything may have been lost while the request waited. */
   private void granted(Slot slot, Condition premise) {
     leaveQueue();
-    if (execution.isDone() || slot.worker().isLost() || !premise.holds()) {
+    boolean needsSlotAfterAll = slot.demand().kind() == Demand.Kind.SEAT && stage.inputs().complete().holds();
+    if (execution.isDone() || slot.worker().isLost() || !premise.holds() || needsSlotAfterAll) {
       slot.release();
       advance();
     } else {

@@ -1,5 +1,6 @@
 package dev.stretto.scheduler.stage;
 
+import dev.stretto.scheduler.event.Turns;
 import dev.stretto.model.error.Failure;
 import dev.stretto.model.id.AttemptId;
 import dev.stretto.model.message.WorkerCommand.AddProducers;
@@ -71,15 +72,16 @@ public final class Attempt {
             task.stage().feedsClient(),
             query.session().timeZone(),
             query.session().startMillis());
-    query.commands().send(this, new StartTask(spec)).onSuccess(acknowledged::tryComplete);
-    query.turns().adopt(slot.silent()).onSuccess(unused -> query.recovery().fellSilent(this));
+    Turns turns = query.turns();
+    turns.when(query.commands().send(this, new StartTask(spec)), acknowledged::tryComplete);
+    turns.when(slot.silent(), unused -> query.recovery().fellSilent(this));
     accountForSlot();
     query.progress().stateChanged(this);
   }
 
   /** Tells the worker of more producers, once it knows the task. */
   void extend(AddProducers producers) {
-    acknowledged.future().onSuccess(unused -> query.commands().send(this, producers));
+    query.turns().then(acknowledged.future(), unused -> query.commands().send(this, producers));
     accountForSlot();
   }
 

@@ -120,8 +120,7 @@ public final class Recovery {
         producer.isLive()
             ? Future.any(producer.ended(), turns.after(LAST_WORDS))
             : Future.succeededFuture();
-    turns.then(
-        turns.adopt(heard),
+    turns.when(heard,
         unused -> {
           if (isNeeded(producer)) {
             giveUpOutputsBeside(producer, cause);

@@ -326,7 +326,7 @@ public final class StageRun {
   private StageExecution newExecution(int number) {
     StageExecution next =
         new StageExecution(number, query.turns(), () -> query.progress().stateChanged(this));
-    next.done().onSuccess(unused -> inputs.producers().forEach(StageRun::consumerEnded));
+    query.turns().then(next.done(), unused -> inputs.producers().forEach(StageRun::consumerEnded));
     return next;
   }
 

@@ -44,12 +44,12 @@ final class Task {
     }
     awaitingSlotIn = execution;
     Turns turns = stage.query().turns();
-    turns.then(
-        turns
-            .adopt(history.pause(turns))
-            .onSuccess(unused -> voidEarlierOutput())
-            .compose(unused -> Admission.await(stage, execution, demand(), mayStartEarly())),
-        this::start);
+    turns.when(
+        history.pause(turns),
+        unused -> {
+          voidEarlierOutput();
+          turns.then(Admission.await(stage, execution, demand(), mayStartEarly()), this::start);
+        });
   }
 
   /** Starts a second attempt beside the straggler, if a slot is to spare before it ends. */

@@ -31,8 +31,7 @@ public final class TaskCommands {
 
   /** Completes when the attempt's worker has the command. Given up once the attempt has ended. */
   Future<Void> send(Attempt attempt, WorkerCommand command) {
-    return turns.adopt(
-        courier.deliver(attempt.worker(), command, () -> !closed && attempt.isLive()));
+    return courier.deliver(attempt.worker(), command, () -> !closed && attempt.isLive());
   }
 
   /** Stops the attempt and drops its output. One turn's releases go as one message to a worker. */

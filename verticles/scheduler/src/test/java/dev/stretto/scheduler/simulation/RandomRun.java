@@ -79,7 +79,7 @@ final class RandomRun {
     world.runUntil(() -> clients.size() == queries && clients.stream().allMatch(SimClient::hasEnded));
     for (SimClient client : clients) {
       world.referee().checkEnded(client);
-      Referee.require(
+      world.referee().require(
           client.failure() == null || isJustified(client), () -> client.id() + " failed for no good reason: " + client.failure());
     }
     if (disturbed) {

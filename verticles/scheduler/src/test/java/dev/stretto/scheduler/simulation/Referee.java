@@ -39,15 +39,20 @@ final class Referee {
   private final Map<AttemptId, TaskSpec> starts = new LinkedHashMap<>();
   private final Map<AttemptId, List<Split>> splitsByTask = new HashMap<>();
   private final Map<NodeId, Set<AttemptId>> slotHolders = new HashMap<>();
+private AssertionError firstViolation;
 
   Referee(World world, SchedulerSettings settings) {
     this.world = world;
     this.overdraft = settings.overdraftTasks();
   }
 
-  static void require(boolean invariant, Supplier<String> violation) {
-    if (!invariant) {
-      throw new AssertionError(violation.get());
+  /** A violation is remembered too, since a future swallows what its listeners throw. */
+  void require(boolean invariant, Supplier<String> violation) {
+    if (!invariant && firstViolation == null) {
+      firstViolation = new AssertionError(violation.get());
+    }
+    if (firstViolation != null) {
+      throw firstViolation;
     }
   }
 
@@ -80,12 +85,12 @@ final class Referee {
     slotHolders.remove(worker);
   }
 
-  /** No cap is passed. A task that was granted a seat may find its inputs complete as it starts. */
+  /** No worker is given more tasks with complete inputs than its slots and overdraft. */
   void checkCaps() {
     slotHolders.forEach(
         (worker, holders) ->
             require(
-                holders.size() <= world.worker(worker).slots() + overdraft + SimWorker.MAX_WAITING_TASKS / 2,
+                holders.size() <= world.worker(worker).slots()  + overdraft,
                 () -> worker + " was given more tasks than it has room for: " + holders));
   }
 
@@ -151,7 +156,7 @@ final class Referee {
   }
 
   /** Executions only move forward, and every stage and attempt ends. */
-  private static void checkStates(SimClient client) {
+  private void checkStates(SimClient client) {
     Map<StageId, StageStatus> latest = new HashMap<>();
     for (StageStatus now : client.stageHistory()) {
       StageStatus before = latest.put(now.id(), now);
@@ -167,7 +172,7 @@ final class Referee {
   }
 
   /** Executions that recover lost output are not counted. */
-  private static void checkSectionCap(SimClient client) {
+  private void checkSectionCap(SimClient client) {
     int cap = client.session().get(SessionProperties.MAX_CONCURRENT_MATERIALIZATIONS);
     Set<StageId> running = new HashSet<>();
     for (StageStatus stage : client.stageHistory()) {

@@ -69,7 +69,7 @@ final class SimClient {
   }
 
   void progressed(QueryProgress progress) {
-    Referee.require(!hasEnded(), () -> id + " made progress after its end");
+    world.referee().require(!hasEnded(), () -> id + " made progress after its end");
     stageHistory.addAll(progress.stages());
     taskHistory.addAll(progress.tasks());
     changes.addAll(progress.changes());
@@ -78,11 +78,11 @@ final class SimClient {
   }
 
   void received(Results results) {
-    Referee.require(!hasEnded(), () -> id + " sent rows after its end");
+    world.referee().require(!hasEnded(), () -> id + " sent rows after its end");
     for (byte[] bytes : results.pages()) {
       World.Page page = world.page(bytes);
       int expected = pagesReceived.merge(page.task(), 1, Integer::sum) - 1;
-      Referee.require(page.number() == expected, () -> id + " skipped or repeated a page");
+      world.referee().require(page.number() == expected, () -> id + " skipped or repeated a page");
     }
     results.written().forEach(staged -> writers.add(world.task(staged.state())));
     if (results.last()) {
@@ -93,7 +93,7 @@ final class SimClient {
   }
 
   void failed(Failure reason) {
-    Referee.require(!hasEnded(), () -> id + " ended twice");
+    world.referee().require(!hasEnded(), () -> id + " ended twice");
     failure = reason;
     endedAt = world.clock().now();
   }
@@ -102,7 +102,7 @@ final class SimClient {
   Rows rows() {
     pagesReceived.forEach(
         (task, pages) ->
-            Referee.require(task.isFinished() && pages == task.pages(), () -> id + " got part of an attempt's rows"));
+            world.referee().require(task.isFinished() && pages == task.pages(), () -> id + " got part of an attempt's rows"));
     return Stream.concat(pagesReceived.keySet().stream(), writers.stream())
         .map(SimTask::rows)
         .reduce(Rows.NONE, Rows::plus);

@@ -134,7 +134,7 @@ final class World {
     while (!done.getAsBoolean()) {
       clock.step();
       referee.checkCaps();
-      Referee.require(clock.now() < deadline, this::describeHang);
+      referee.require(clock.now() < deadline, this::describeHang);
     }
   }
 
@@ -148,8 +148,8 @@ final class World {
   void checkAllCameBack() {
     network.setFaultRate(0);
     runFor(SETTLE_MILLIS);
-    workers.values().forEach(worker -> Referee.require(worker.kept().isEmpty(), () -> worker.id() + " still keeps " + worker.kept()));
-    Referee.require(catalog.openListings() == 0, () -> "A split listing was left open");
+    workers.values().forEach(worker -> referee.require(worker.kept().isEmpty(), () -> worker.id() + " still keeps " + worker.kept()));
+    referee.require(catalog.openListings() == 0, () -> "A split listing was left open");
     int slots = workers.values().stream().filter(SimWorker::isInService).mapToInt(SimWorker::slots).sum();
     if (slots > 0) {
       setFates(spec -> Fate.takes(60_000));
@@ -158,7 +158,7 @@ final class World {
       SimClient probe = submit(plans.plan());
       runFor(50);
       int started = probe.attempts().size();
-      Referee.require(started == slots, () -> started + " tasks could start on " + slots + " idle slots");
+      referee.require(started == slots, () -> started + " tasks could start on " + slots + " idle slots");
     }
   }
 
@@ -234,7 +234,7 @@ final class World {
     for (Scan scan : spec.fragment().find(Scan.class)) {
       List<Split> splits = spec.splits().stream().filter(split -> split.scan().equals(scan.id())).toList();
       SimTable table = catalog.table(scan);
-      Referee.require(
+      referee.require(
           !scan.replicated() || splits.size() == table.splits(), () -> spec.attempt() + " lacks replicated splits");
       for (Split split : scan.replicated() ? List.<Split>of() : splits) {
         rows = rows.plus(table.read(scan.id(), Integer.parseInt(split.detail())));

@@ -15,6 +15,16 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.stretto</groupId>
+      <artifactId>stretto-scheduler</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.stretto</groupId>
+      <artifactId>stretto-scheduler</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -24,7 +24,11 @@ public final class SchedulingBenchmark {
         System.out.printf(
             Locale.ROOT,
             "| %,d | %,d | %,d | %.1f | %,.0f |%n",
-            workers, splits, cost.tasks(), cost.microsPerTask(), cost.tasksPerSecond());
+            workers,
+            splits,
+            cost.tasks(),
+            cost.microsPerTask(),
+            cost.tasksPerSecond());
       }
     }
   }

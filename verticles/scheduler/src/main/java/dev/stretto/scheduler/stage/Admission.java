@@ -1,12 +1,12 @@
 package dev.stretto.scheduler.stage;
 
-import dev.stretto.scheduler.event.Turns;
 import dev.stretto.model.status.WaitReason;
 import dev.stretto.scheduler.cluster.Demand;
 import dev.stretto.scheduler.cluster.Share;
 import dev.stretto.scheduler.cluster.Slot;
 import dev.stretto.scheduler.cluster.SlotRequest;
 import dev.stretto.scheduler.event.Condition;
+import dev.stretto.scheduler.event.Turns;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Admission {
   private final StageRun stage;
   private final Turns turns;
-private final StageExecution execution;
+  private final StageExecution execution;
   private final Demand demand;
   private final boolean mayStartEarly;
   private final Promise<Slot> admitted = Promise.promise();
@@ -32,7 +32,7 @@ private final StageExecution execution;
   private Admission(
       StageRun stage, StageExecution execution, Demand demand, boolean mayStartEarly) {
     this.stage = stage;
-this.turns = stage.query().turns();
+    this.turns = stage.query().turns();
     this.execution = execution;
     this.demand = demand;
     this.mayStartEarly = mayStartEarly;
@@ -101,7 +101,8 @@ this.turns = stage.query().turns();
   /** Anything may have been lost while the request waited. */
   private void granted(Slot slot, Condition premise) {
     leaveQueue();
-    boolean needsSlotAfterAll = slot.demand().kind() == Demand.Kind.SEAT && stage.inputs().complete().holds();
+    boolean needsSlotAfterAll =
+        slot.demand().kind() == Demand.Kind.SEAT && stage.inputs().complete().holds();
     if (execution.isDone() || slot.worker().isLost() || !premise.holds() || needsSlotAfterAll) {
       slot.release();
       advance();

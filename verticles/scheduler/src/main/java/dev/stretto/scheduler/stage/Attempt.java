@@ -1,6 +1,5 @@
 package dev.stretto.scheduler.stage;
 
-import dev.stretto.scheduler.event.Turns;
 import dev.stretto.model.error.Failure;
 import dev.stretto.model.id.AttemptId;
 import dev.stretto.model.message.WorkerCommand.AddProducers;
@@ -17,6 +16,7 @@ import dev.stretto.model.task.TaskSpec;
 import dev.stretto.scheduler.cluster.Demand;
 import dev.stretto.scheduler.cluster.Slot;
 import dev.stretto.scheduler.cluster.Worker;
+import dev.stretto.scheduler.event.Turns;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.ArrayList;
@@ -41,6 +41,7 @@ public final class Attempt {
   private @Nullable Failure failure;
   private long startedAt;
   private long workingSince;
+  private long workedMillis;
   private long endedAt;
   private boolean working;
   private boolean discarded;
@@ -216,7 +217,7 @@ public final class Attempt {
 
   /** For how long it has had, or did have, all its input and nobody to wait for. */
   long workingMillis() {
-    return working ? (isLive() ? query.turns().now() : endedAt) - workingSince : 0;
+    return workedMillis + (working ? query.turns().now() - workingSince : 0);
   }
 
   boolean hasRows() {
@@ -282,12 +283,14 @@ public final class Attempt {
 
   /** An attempt that may have to wait, for a producer or for the client, lends out its slot. */
   private void accountForSlot() {
-    boolean canWork = !isParked() && feeds.stream().allMatch(Feed::isSealed);
-    if (canWork && !working) {
-      workingSince = query.turns().now();
-    }
-    working = canWork;
-    slot.setWorking(canWork);
+    setWorking(!isParked() && feeds.stream().allMatch(Feed::isSealed));
+    slot.setWorking(working);
+  }
+
+  private void setWorking(boolean nowWorking) {
+    workedMillis = workingMillis();
+    workingSince = query.turns().now();
+    working = nowWorking;
   }
 
   private void end(TaskState endState) {
@@ -296,6 +299,7 @@ public final class Attempt {
     if (startedAt == 0 && isFinished()) {
       startedAt = createdAt;
     }
+    setWorking(false);
     feeds.forEach(Feed::close);
     slot.release();
     task.stage().attemptEnded(this);

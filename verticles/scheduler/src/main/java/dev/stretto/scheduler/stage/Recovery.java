@@ -90,7 +90,7 @@ public final class Recovery {
           .ifPresent(producer -> history.holdUntil(unreadable(producer, cause)));
     } else if (cause.code() == ErrorCode.EXCEEDED_LOCAL_MEMORY_LIMIT
         && attempt.slot().demand().room() != Room.ALONE) {
-      history.runAlone();
+      history.ranOutOfMemory();
     } else if (update.state() != TaskState.FAILED
         || cause.code() == ErrorCode.SERVER_SHUTTING_DOWN) {
       history.avoid(attempt.worker());
@@ -120,7 +120,8 @@ public final class Recovery {
         producer.isLive()
             ? Future.any(producer.ended(), turns.after(LAST_WORDS))
             : Future.succeededFuture();
-    turns.when(heard,
+    turns.when(
+        heard,
         unused -> {
           if (isNeeded(producer)) {
             giveUpOutputsBeside(producer, cause);
@@ -219,12 +220,10 @@ public final class Recovery {
       throw stage.fail(attempt, retriable(cause.code(), message));
     }
     if (crashes == settings.crashLimit() - 1) {
-      history.runAlone();
+
       boolean runsElsewhere =
           stage.attempts().anyMatch(other -> !other.worker().isLost() && !other.isDiscarded());
-      if (!runsElsewhere && stage.query().share().cluster().workers() > 0) {
-        history.spareLastWorker();
-      }
+      history.suspect(!runsElsewhere && stage.query().share().cluster().workers() > 0);
     }
   }
 

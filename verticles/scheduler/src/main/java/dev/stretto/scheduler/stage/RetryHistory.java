@@ -15,7 +15,8 @@ final class RetryHistory {
 
   private int errors;
   private int crashes;
-  private boolean needsRoomAlone;
+  private boolean ranOutOfMemory;
+  private boolean suspected;
   private boolean sparesLastWorker;
   private boolean backsOff;
   private @Nullable NodeId avoid;
@@ -37,12 +38,21 @@ final class RetryHistory {
     avoid = worker.id();
   }
 
-  void runAlone() {
-    needsRoomAlone = true;
+  void ranOutOfMemory() {
+    ranOutOfMemory = true;
   }
 
-  void spareLastWorker() {
-    sparesLastWorker = true;
+  void suspect(boolean spareLastWorker) {
+    suspected = true;
+    sparesLastWorker = spareLastWorker;
+  }
+
+  /** A task that has finished once does not crash workers, however often its output is lost. */
+  void finished() {
+    errors = 0;
+    crashes = 0;
+    suspected = false;
+    sparesLastWorker = false;
   }
 
   void holdUntil(Future<Void> settled) {
@@ -50,7 +60,7 @@ final class RetryHistory {
   }
 
   boolean needsRoomAlone() {
-    return needsRoomAlone;
+    return ranOutOfMemory || suspected;
   }
 
   /** Completes when the next attempt may ask for a slot. */
@@ -65,7 +75,7 @@ final class RetryHistory {
   Demand shape(Demand first) {
     return new Demand(
         first.kind(),
-        needsRoomAlone ? Room.ALONE : first.room(),
+        needsRoomAlone() ? Room.ALONE : first.room(),
         first.locality(),
         avoid,
         sparesLastWorker);

@@ -107,6 +107,7 @@ final class Task {
     }
     boolean forFirstTime = lastFinished == null;
     lastFinished = attempt;
+    history.finished();
     publish(attempt);
     stage.taskFinished(attempt, forFirstTime);
   }

@@ -1,5 +1,7 @@
 package dev.stretto.scheduler.simulation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.error.Failure;
 import dev.stretto.model.id.NodeId;
@@ -12,14 +14,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Which worker gets a task, and which query gets a slot. */
 class PlacementTest extends Scripted {
   @Test
   void tasksSpreadOverWorkersBeforeAnyIsFull() {
     world.addWorkers(3, 8);
-    assertThat(byNode(scanAttempts(submitScan(SimTable.of(6, TASK)).succeeds())).values()).containsExactly(2L, 2L, 2L);
+    assertThat(byNode(scanAttempts(submitScan(SimTable.of(6, TASK)).succeeds())).values())
+        .containsExactly(2L, 2L, 2L);
   }
 
   @Test
@@ -37,7 +39,8 @@ class PlacementTest extends Scripted {
   void hardAffinityWaitsForItsWorkerWithoutHoldingUpOtherSplits() {
     world.addWorkers(2, 1);
     SimTable table =
-        SimTable.of(8, TASK).lying(split -> new Locality(Affinity.HARD, List.of(split < 6 ? "w0" : "w1")));
+        SimTable.of(8, TASK)
+            .lying(split -> new Locality(Affinity.HARD, List.of(split < 6 ? "w0" : "w1")));
     List<TaskStatus> attempts = scanAttempts(submitScan(table).succeeds());
     assertThat(byNode(attempts)).isEqualTo(Map.of(new NodeId("w0"), 6L, new NodeId("w1"), 2L));
     assertThat(attempts.get(1).createdAt()).isEqualTo(attempts.get(0).createdAt());
@@ -81,7 +84,10 @@ class PlacementTest extends Scripted {
     world.runFor(5_000);
     assertThat(List.of(first, second))
         .allSatisfy(
-            client -> assertThat(scanAttempts(client)).filteredOn(attempt -> !attempt.state().isDone()).hasSizeBetween(3, 5));
+            client ->
+                assertThat(scanAttempts(client))
+                    .filteredOn(attempt -> !attempt.state().isDone())
+                    .hasSizeBetween(3, 5));
   }
 
   @Test
@@ -105,7 +111,8 @@ class PlacementTest extends Scripted {
     long heardAt = world.clock().now();
     assertThat(client.succeeds().attempts())
         .allMatch(attempt -> attempt.attempt() == 0)
-        .noneMatch(attempt -> attempt.createdAt() > heardAt && attempt.node().equals(workers.get(0).id()));
+        .noneMatch(
+            attempt -> attempt.createdAt() > heardAt && attempt.node().equals(workers.get(0).id()));
     world.runFor(2_000);
     assertThat(world.losses()).containsExactly(workers.get(0).id());
   }

@@ -3,8 +3,9 @@ package dev.stretto.scheduler.simulation;
 import dev.stretto.model.id.SourceId;
 import dev.stretto.model.id.StageId;
 import dev.stretto.model.plan.Estimate;
-import dev.stretto.model.plan.Expr.Symbol;
 import dev.stretto.model.plan.Expr;
+import dev.stretto.model.plan.Expr.Symbol;
+import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.plan.PlanNode.Aggregate;
 import dev.stretto.model.plan.PlanNode.Join;
 import dev.stretto.model.plan.PlanNode.JoinKind;
@@ -12,11 +13,10 @@ import dev.stretto.model.plan.PlanNode.Limit;
 import dev.stretto.model.plan.PlanNode.RemoteSource;
 import dev.stretto.model.plan.PlanNode.Scan;
 import dev.stretto.model.plan.PlanNode.Union;
-import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.plan.QueryPlan;
+import dev.stretto.model.plan.Stage;
 import dev.stretto.model.plan.Stage.Distribution;
 import dev.stretto.model.plan.Stage.OutputLayout;
-import dev.stretto.model.plan.Stage;
 import dev.stretto.model.table.TableHandle;
 import dev.stretto.model.table.WriteHandle;
 import dev.stretto.model.type.Type;
@@ -85,12 +85,24 @@ final class PlanBuilder {
   }
 
   Stage stage(
-      Distribution distribution, PlanNode fragment, int buckets, boolean materialized, boolean repeatable) {
+      Distribution distribution,
+      PlanNode fragment,
+      int buckets,
+      boolean materialized,
+      boolean repeatable) {
     OutputLayout layout =
-        buckets == 1 ? OutputLayout.UNDIVIDED : new OutputLayout(fragment.outputs(), buckets, List.of());
+        buckets == 1
+            ? OutputLayout.UNDIVIDED
+            : new OutputLayout(fragment.outputs(), buckets, List.of());
     stages.addFirst(
         new Stage(
-            new StageId(stages.size()), fragment, distribution, layout, materialized, repeatable, Estimate.UNKNOWN));
+            new StageId(stages.size()),
+            fragment,
+            distribution,
+            layout,
+            materialized,
+            repeatable,
+            Estimate.UNKNOWN));
     return stages.getFirst();
   }
 
@@ -107,7 +119,13 @@ final class PlanBuilder {
 
   private Scan scan(SimTable table, boolean replicated, String groupedBy) {
     return new Scan(
-        new SourceId(names++), catalog.register(table), column(), List.of("c"), Map.of(), replicated, groupedBy);
+        new SourceId(names++),
+        catalog.register(table),
+        column(),
+        List.of("c"),
+        Map.of(),
+        replicated,
+        groupedBy);
   }
 
   private List<Symbol> column() {

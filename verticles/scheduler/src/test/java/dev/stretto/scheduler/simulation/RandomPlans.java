@@ -1,10 +1,10 @@
 package dev.stretto.scheduler.simulation;
 
-import dev.stretto.model.plan.PlanNode.Limit;
 import dev.stretto.model.plan.PlanNode;
+import dev.stretto.model.plan.PlanNode.Limit;
 import dev.stretto.model.plan.QueryPlan;
-import dev.stretto.model.plan.Stage.Distribution;
 import dev.stretto.model.plan.Stage;
+import dev.stretto.model.plan.Stage.Distribution;
 import dev.stretto.model.table.SplitGroup.Affinity;
 import dev.stretto.scheduler.cluster.Locality;
 import java.util.ArrayList;
@@ -112,7 +112,8 @@ final class RandomPlans {
 
   private SimTable table() {
     SimTable table =
-        SimTable.of(pick(0, 1, 2, 3, 5, 8, 13, 24), pick(0L, MEGABYTE, 40 * MEGABYTE, 200 * MEGABYTE))
+        SimTable.of(
+                pick(0, 1, 2, 3, 5, 8, 13, 24), pick(0L, MEGABYTE, 40 * MEGABYTE, 200 * MEGABYTE))
             .withRows(pick(0L, 1L, 1L, 20L, 20L, 100L, 100L, 100L));
     return switch (random.nextInt(8)) {
       case 0 -> table.listed(1 + random.nextInt(4), random.nextInt(300));

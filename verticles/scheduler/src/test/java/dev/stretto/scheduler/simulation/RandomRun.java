@@ -6,8 +6,8 @@ import dev.stretto.model.id.AttemptId;
 import dev.stretto.model.id.QueryId;
 import dev.stretto.model.settings.ByteSize;
 import dev.stretto.model.settings.SchedulerSettings;
-import dev.stretto.model.task.TaskSpec.Room;
 import dev.stretto.model.task.TaskSpec;
+import dev.stretto.model.task.TaskSpec.Room;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -76,11 +76,15 @@ final class RandomRun {
     if (random.nextInt(5) > 0) {
       planTrouble();
     }
-    world.runUntil(() -> clients.size() == queries && clients.stream().allMatch(SimClient::hasEnded));
+    world.runUntil(
+        () -> clients.size() == queries && clients.stream().allMatch(SimClient::hasEnded));
     for (SimClient client : clients) {
       world.referee().checkEnded(client);
-      world.referee().require(
-          client.failure() == null || isJustified(client), () -> client.id() + " failed for no good reason: " + client.failure());
+      world
+          .referee()
+          .require(
+              client.failure() == null || isJustified(client),
+              () -> client.id() + " failed for no good reason: " + client.failure());
     }
     if (disturbed) {
       world.runUntil(() -> world.clock().now() > FAULTS_OVER_MILLIS);
@@ -158,7 +162,8 @@ final class RandomRun {
     if (mishapsLeft > 0 && random.nextInt(10) == 0) {
       mishapsLeft--;
       boolean outOfMemory = spec.room() != Room.ALONE && random.nextBoolean();
-      return Fate.fails(outOfMemory ? ErrorCode.EXCEEDED_LOCAL_MEMORY_LIMIT : ErrorCode.REMOTE_TASK_ERROR);
+      return Fate.fails(
+          outOfMemory ? ErrorCode.EXCEEDED_LOCAL_MEMORY_LIMIT : ErrorCode.REMOTE_TASK_ERROR);
     }
     return Fate.takes(3 + random.nextInt(300));
   }
@@ -174,9 +179,13 @@ final class RandomRun {
     return switch (failure.code()) {
       case USER_CANCELED -> client.wasCancelled();
       case NO_NODES_AVAILABLE ->
-          clusterDies || crasherAbout || (world.losses().size() >= 2 && failure.message().contains("spared"));
+          clusterDies
+              || crasherAbout
+              || (world.losses().size() >= 2 && failure.message().contains("spared"));
       case REMOTE_HOST_GONE -> world.losses().size() >= SchedulerSettings.defaults().crashLimit();
-      default -> doom != null && (failure.equals(doom.failure()) || (disturbed && isInternal(doom.failure())));
+      default ->
+          doom != null
+              && (failure.equals(doom.failure()) || (disturbed && isInternal(doom.failure())));
     };
   }
 

@@ -1,16 +1,18 @@
 package dev.stretto.scheduler.simulation;
 
-import dev.stretto.model.plan.PlanNode.Scan;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.error.Failure;
+import dev.stretto.model.plan.PlanNode.Scan;
 import dev.stretto.model.plan.QueryPlan;
-import dev.stretto.model.plan.Stage.Distribution;
 import dev.stretto.model.plan.Stage;
+import dev.stretto.model.plan.Stage.Distribution;
 import dev.stretto.model.status.StageState;
 import dev.stretto.model.status.TaskState;
 import dev.stretto.model.status.TaskStatus;
-import dev.stretto.model.task.TaskSpec.Room;
 import dev.stretto.model.task.TaskSpec;
+import dev.stretto.model.task.TaskSpec.Room;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -18,7 +20,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What each fault costs a query. Every success is checked for the right answer. */
 class RecoveryTest extends Scripted {
@@ -29,8 +30,14 @@ class RecoveryTest extends Scripted {
     world.after(500, victim::kill);
     List<TaskStatus> attempts = scanAttempts(client.succeeds());
     Set<Integer> lost =
-        attempts.stream().filter(attempt -> attempt.node().equals(victim.id())).map(TaskStatus::id).collect(Collectors.toSet());
-    assertThat(attempts).filteredOn(attempt -> attempt.attempt() > 0).isNotEmpty().allMatch(retry -> lost.contains(retry.id()));
+        attempts.stream()
+            .filter(attempt -> attempt.node().equals(victim.id()))
+            .map(TaskStatus::id)
+            .collect(Collectors.toSet());
+    assertThat(attempts)
+        .filteredOn(attempt -> attempt.attempt() > 0)
+        .isNotEmpty()
+        .allMatch(retry -> lost.contains(retry.id()));
   }
 
   @Test
@@ -53,7 +60,8 @@ class RecoveryTest extends Scripted {
     world.runFor(10_000);
     assertThat(world.losses()).containsExactly(frozen.id());
     assertThat(scanAttempts(client.succeeds()))
-        .anyMatch(attempt -> attempt.node().equals(frozen.id()) && attempt.state() == TaskState.FINISHED);
+        .anyMatch(
+            attempt -> attempt.node().equals(frozen.id()) && attempt.state() == TaskState.FINISHED);
     world.checkAllCameBack();
   }
 
@@ -87,8 +95,13 @@ class RecoveryTest extends Scripted {
   @Test
   void aSectionsRetriesAreBounded() {
     world.addWorkers(2, 2);
-    world.setFates(spec -> spec.attempt().attempt() == 0 ? Fate.fails(ErrorCode.REMOTE_TASK_ERROR) : Fate.takes(3));
-    assertThat(submitScan(SimTable.of(200, TASK)).fails().message()).contains("Gave up after 64 retries");
+    world.setFates(
+        spec ->
+            spec.attempt().attempt() == 0
+                ? Fate.fails(ErrorCode.REMOTE_TASK_ERROR)
+                : Fate.takes(3));
+    assertThat(submitScan(SimTable.of(200, TASK)).fails().message())
+        .contains("Gave up after 64 retries");
   }
 
   @Test
@@ -130,7 +143,7 @@ class RecoveryTest extends Scripted {
       workers.removeFirst().kill();
       workers.addLast(world.addWorker(2, null));
     }
-    assertThat(client.hasEnded()).isFalse();
+    assertThat(client.hasEnded()).as("%s", client.failure()).isFalse();
     client.succeeds();
   }
 
@@ -166,7 +179,8 @@ class RecoveryTest extends Scripted {
   void anEvenlyLoadedClusterDoesNotSpeculate() {
     world.addWorkers(4, 2);
     world.setFates(spec -> Fate.takes(5_000 + world.random().nextInt(10_000)));
-    assertThat(submitScan(SimTable.of(50, TASK)).succeeds().attempts()).noneMatch(TaskStatus::speculative);
+    assertThat(submitScan(SimTable.of(50, TASK)).succeeds().attempts())
+        .noneMatch(TaskStatus::speculative);
   }
 
   @Test
@@ -174,19 +188,26 @@ class RecoveryTest extends Scripted {
     world.addWorkers(5, 1);
     Scan heavy = plans.scan(SimTable.of(1, 20 * TASK));
     plans.stage(Distribution.SOURCE, plans.union(heavy, plans.scan(SimTable.of(8, 2 * TASK))));
-    world.setFates(spec -> Fate.takes(spec.splits().get(0).scan().equals(heavy.id()) ? 30_000 : 3_000));
-    assertThat(world.submit(plans.plan()).succeeds().attempts()).hasSize(9).noneMatch(TaskStatus::speculative);
+    world.setFates(
+        spec -> Fate.takes(spec.splits().get(0).scan().equals(heavy.id()) ? 30_000 : 3_000));
+    assertThat(world.submit(plans.plan()).succeeds().attempts())
+        .hasSize(9)
+        .noneMatch(TaskStatus::speculative);
   }
 
   /** Kills one of three workers, each with a producer and a finished reader of all producers. */
   private long readersRunAgainWhenProducersAreRepeatable(boolean repeatable) {
     world.addWorkers(3, 1);
-    Stage scan = plans.stage(Distribution.SOURCE, plans.scan(SimTable.of(3, TASK)), 3, true, repeatable);
-    Stage readers = plans.stage(Distribution.PARTITIONED, plans.aggregate(plans.read(scan)), 1, true, true);
+    Stage scan =
+        plans.stage(Distribution.SOURCE, plans.scan(SimTable.of(3, TASK)), 3, true, repeatable);
+    Stage readers =
+        plans.stage(Distribution.PARTITIONED, plans.aggregate(plans.read(scan)), 1, true, true);
     QueryPlan plan = plans.gathered(readers);
     world.setFates(spec -> Fate.takes(spec.feedsClient() ? 900 : 90));
     SimClient client = world.submit(plan, Map.of("hash_partition_count", "3"));
     awaitWorkerRunning(client, plan.root()).kill();
-    return client.succeeds().attempts(readers).stream().filter(attempt -> attempt.attempt() > 0).count();
+    return client.succeeds().attempts(readers).stream()
+        .filter(attempt -> attempt.attempt() > 0)
+        .count();
   }
 }

@@ -4,16 +4,16 @@ import dev.stretto.model.id.AttemptId;
 import dev.stretto.model.id.NodeId;
 import dev.stretto.model.id.SourceId;
 import dev.stretto.model.id.StageId;
+import dev.stretto.model.message.WorkerCommand;
 import dev.stretto.model.message.WorkerCommand.ReleaseQuery;
 import dev.stretto.model.message.WorkerCommand.ReleaseTasks;
 import dev.stretto.model.message.WorkerCommand.StartTask;
-import dev.stretto.model.message.WorkerCommand;
 import dev.stretto.model.message.WorkerEvent.TaskUpdate;
+import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.plan.PlanNode.Join;
 import dev.stretto.model.plan.PlanNode.Limit;
 import dev.stretto.model.plan.PlanNode.RemoteSource;
 import dev.stretto.model.plan.PlanNode.Scan;
-import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.plan.QueryPlan;
 import dev.stretto.model.session.SessionProperties;
 import dev.stretto.model.settings.SchedulerSettings;
@@ -39,7 +39,7 @@ final class Referee {
   private final Map<AttemptId, TaskSpec> starts = new LinkedHashMap<>();
   private final Map<AttemptId, List<Split>> splitsByTask = new HashMap<>();
   private final Map<NodeId, Set<AttemptId>> slotHolders = new HashMap<>();
-private AssertionError firstViolation;
+  private AssertionError firstViolation;
 
   Referee(World world, SchedulerSettings settings) {
     this.world = world;
@@ -63,9 +63,11 @@ private AssertionError firstViolation;
 
   void sent(NodeId worker, WorkerCommand command) {
     Set<AttemptId> holders = slotHolders.computeIfAbsent(worker, unused -> new HashSet<>());
-    if (command instanceof StartTask start && starts.putIfAbsent(start.task().attempt(), start.task()) == null) {
+    if (command instanceof StartTask start
+        && starts.putIfAbsent(start.task().attempt(), start.task()) == null) {
       checkStart(start.task());
-      if (!start.task().feedsClient() && start.task().inputs().stream().allMatch(TaskInput::sealed)) {
+      if (!start.task().feedsClient()
+          && start.task().inputs().stream().allMatch(TaskInput::sealed)) {
         holders.add(start.task().attempt());
       }
     } else if (command instanceof ReleaseTasks release) {
@@ -90,7 +92,7 @@ private AssertionError firstViolation;
     slotHolders.forEach(
         (worker, holders) ->
             require(
-                holders.size() <= world.worker(worker).slots()  + overdraft,
+                holders.size() <= world.worker(worker).slots() + overdraft,
                 () -> worker + " was given more tasks than it has room for: " + holders));
   }
 
@@ -106,18 +108,26 @@ private AssertionError firstViolation;
   private void checkStart(TaskSpec spec) {
     AttemptId id = spec.attempt();
     Set<SourceId> unsealed =
-        spec.inputs().stream().filter(input -> !input.sealed()).map(TaskInput::source).collect(Collectors.toSet());
+        spec.inputs().stream()
+            .filter(input -> !input.sealed())
+            .map(TaskInput::source)
+            .collect(Collectors.toSet());
     Stream<RemoteSource> builds =
-        spec.fragment().find(Join.class).stream().flatMap(join -> join.right().find(RemoteSource.class).stream());
+        spec.fragment().find(Join.class).stream()
+            .flatMap(join -> join.right().find(RemoteSource.class).stream());
     Stream<RemoteSource> materialized =
         spec.fragment().find(RemoteSource.class).stream()
-            .filter(source -> world.client(id.query()).submitted().stage(source.stage()).materialized());
+            .filter(
+                source ->
+                    world.client(id.query()).submitted().stage(source.stage()).materialized());
     require(
         Stream.concat(builds, materialized).noneMatch(source -> unsealed.contains(source.id())),
         () -> id + " started before a build or a child section was complete");
     List<Split> first =
-        splitsByTask.computeIfAbsent(new AttemptId(id.query(), id.stage(), id.task(), 0), unused -> spec.splits());
-    require(first.equals(spec.splits()), () -> id + " has other splits than its task's first attempt");
+        splitsByTask.computeIfAbsent(
+            new AttemptId(id.query(), id.stage(), id.task(), 0), unused -> spec.splits());
+    require(
+        first.equals(spec.splits()), () -> id + " has other splits than its task's first attempt");
   }
 
   /** Each split counts exactly once, and nothing comes from two runs of an unrepeatable task. */
@@ -127,11 +137,17 @@ private AssertionError firstViolation;
     Rows expected = expected(plan, plan.root().id());
     require(
         rows.count() == expected.count() && rows.checksum() == expected.checksum(),
-        () -> client.id() + " gave a wrong answer: " + rows.count() + " rows for " + expected.count());
+        () ->
+            client.id()
+                + " gave a wrong answer: "
+                + rows.count()
+                + " rows for "
+                + expected.count());
     for (Rows.Broadcast seen : rows.broadcasts()) {
       require(
           seen.checksum() == expected(plan, seen.stage()).checksum(),
-          () -> client.id() + " gave a wrong answer: a task saw only part of stage " + seen.stage());
+          () ->
+              client.id() + " gave a wrong answer: a task saw only part of stage " + seen.stage());
     }
     Set<List<Integer>> tasks = new HashSet<>();
     for (AttemptId origin : rows.origins()) {
@@ -167,8 +183,12 @@ private AssertionError firstViolation;
                   : now.attempt() == before.attempt() + 1 && before.state().isDone()),
           () -> client.id() + " went from " + before + " to " + now);
     }
-    latest.values().forEach(stage -> require(stage.state().isDone(), () -> client.id() + " left " + stage));
-    client.attempts().forEach(task -> require(task.state().isDone(), () -> client.id() + " left " + task));
+    latest
+        .values()
+        .forEach(stage -> require(stage.state().isDone(), () -> client.id() + " left " + stage));
+    client
+        .attempts()
+        .forEach(task -> require(task.state().isDone(), () -> client.id() + " left " + task));
   }
 
   /** Executions that recover lost output are not counted. */
@@ -182,7 +202,8 @@ private AssertionError firstViolation;
         } else if (stage.state() != StageState.PLANNED) {
           running.add(stage.id());
         }
-        require(running.size() <= cap, () -> client.id() + " ran the sections " + running + " at once");
+        require(
+            running.size() <= cap, () -> client.id() + " ran the sections " + running + " at once");
       }
     }
   }

@@ -1,12 +1,14 @@
 package dev.stretto.scheduler.simulation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.id.StageId;
-import dev.stretto.model.message.WorkerCommand.StartTask;
 import dev.stretto.model.message.WorkerCommand;
+import dev.stretto.model.message.WorkerCommand.StartTask;
 import dev.stretto.model.plan.QueryPlan;
-import dev.stretto.model.plan.Stage.Distribution;
 import dev.stretto.model.plan.Stage;
+import dev.stretto.model.plan.Stage.Distribution;
 import dev.stretto.model.settings.SchedulerSettings;
 import dev.stretto.model.status.TaskState;
 import dev.stretto.model.status.TaskStatus;
@@ -20,7 +22,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Failures that users of other schedulers have reported, each with its right outcome. */
 class ScenariosTest extends Scripted {
@@ -111,7 +112,10 @@ class ScenariosTest extends Scripted {
     world.addWorkers(3, 2);
     Stage probe = shuffled(SimTable.of(12, TASK), false);
     Stage build = shuffled(SimTable.of(12, TASK), true);
-    QueryPlan plan = plans.gathered(plans.stage(Distribution.PARTITIONED, plans.join(plans.read(probe), plans.read(build))));
+    QueryPlan plan =
+        plans.gathered(
+            plans.stage(
+                Distribution.PARTITIONED, plans.join(plans.read(probe), plans.read(build))));
     SimClient client = world.submit(plan, Map.of("runtime_optimizer_enabled", "false"));
     awaitWorkerRunning(client, plan.stage(new StageId(stage))).kill();
     assertThat(client.succeeds().attempts()).anyMatch(attempt -> attempt.attempt() > 0);
@@ -128,10 +132,13 @@ class ScenariosTest extends Scripted {
   void twentyThousandNearEmptySplitsKeepEverySlotBusy() {
     world.addWorkers(2, 2);
     scansTake(30);
-    List<TaskStatus> attempts = scanAttempts(submitScan(SimTable.of(20_000, 10).withRows(1)).succeeds());
+    List<TaskStatus> attempts =
+        scanAttempts(submitScan(SimTable.of(20_000, 10).withRows(1)).succeeds());
     Set<Long> ends = attempts.stream().map(TaskStatus::endedAt).collect(Collectors.toSet());
     assertThat(attempts).hasSizeLessThan(60);
-    assertThat(attempts.subList(4, attempts.size())).as("each starts as another ends").allMatch(attempt -> ends.contains(attempt.createdAt()));
+    assertThat(attempts.subList(4, attempts.size()))
+        .as("each starts as another ends")
+        .allMatch(attempt -> ends.contains(attempt.createdAt()));
   }
 
   @Test
@@ -139,8 +146,13 @@ class ScenariosTest extends Scripted {
     world.addWorkers(3, 1).get(0).slowDown(30);
     scansTake(900);
     SimClient client = submitScan(SimTable.of(9, TASK)).succeeds();
-    assertThat(scanAttempts(client)).filteredOn(TaskStatus::speculative).extracting(TaskStatus::state).containsExactly(TaskState.FINISHED);
-    assertThat(scanAttempts(client)).filteredOn(attempt -> attempt.state() == TaskState.FINISHED).hasSize(9);
+    assertThat(scanAttempts(client))
+        .filteredOn(TaskStatus::speculative)
+        .extracting(TaskStatus::state)
+        .containsExactly(TaskState.FINISHED);
+    assertThat(scanAttempts(client))
+        .filteredOn(attempt -> attempt.state() == TaskState.FINISHED)
+        .hasSize(9);
     assertThat(client.millis()).isLessThan(9_000);
   }
 
@@ -151,17 +163,27 @@ class ScenariosTest extends Scripted {
     Stage joined = shuffled(SimTable.of(5, TASK), false);
     for (int depth = 0; depth < 4; depth++) {
       Stage build = shuffled(SimTable.of(5, TASK), false);
-      joined = plans.stage(Distribution.PARTITIONED, plans.join(plans.read(joined), plans.read(build)), 4, false, true);
+      joined =
+          plans.stage(
+              Distribution.PARTITIONED,
+              plans.join(plans.read(joined), plans.read(build)),
+              4,
+              false,
+              true);
     }
-    Map<String, String> properties = Map.of("execution_policy", policy, "hash_partition_count", "4");
-    assertThat(world.submit(plans.gathered(joined), properties).succeeds().attempts()).hasSize(5 * 5 + 4 * 4 + 1);
+    Map<String, String> properties =
+        Map.of("execution_policy", policy, "hash_partition_count", "4");
+    assertThat(world.submit(plans.gathered(joined), properties).succeeds().attempts())
+        .hasSize(5 * 5 + 4 * 4 + 1);
   }
 
   @Test
   void aSlowListingAlwaysProgresses() {
     world.addWorkers(1, 1);
     SimClient client = submitScan(SimTable.of(200, MB).listed(1, 200)).succeeds();
-    assertThat(scanAttempts(client).get(0).endedAt()).as("long before the listing ends").isLessThan(1_000);
+    assertThat(scanAttempts(client).get(0).endedAt())
+        .as("long before the listing ends")
+        .isLessThan(1_000);
     assertThat(client.waits()).contains(WaitReason.SPLIT_LISTING);
   }
 }

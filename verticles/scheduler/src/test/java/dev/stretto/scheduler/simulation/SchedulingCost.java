@@ -2,13 +2,13 @@ package dev.stretto.scheduler.simulation;
 
 import dev.stretto.model.id.NodeId;
 import dev.stretto.model.id.QueryId;
+import dev.stretto.model.message.Dispatching;
 import dev.stretto.model.message.Dispatching.QueryFailed;
 import dev.stretto.model.message.Dispatching.Results;
-import dev.stretto.model.message.Dispatching;
 import dev.stretto.model.message.Scheduling.FetchResults;
 import dev.stretto.model.message.Scheduling.StartQuery;
-import dev.stretto.model.message.WorkerCommand.StartTask;
 import dev.stretto.model.message.WorkerCommand;
+import dev.stretto.model.message.WorkerCommand.StartTask;
 import dev.stretto.model.message.WorkerEvent.TaskUpdate;
 import dev.stretto.model.message.WorkerEvent.WorkerReport;
 import dev.stretto.model.plan.Stage.Distribution;
@@ -33,7 +33,8 @@ import java.util.Map;
 public final class SchedulingCost {
   private static final int SLOTS = 4;
   private static final int SPLITS_PER_TASK = 8;
-  private static final TaskOutput NO_ROWS = new TaskOutput(List.of(0L), List.of(0L), List.of(), null, null);
+  private static final TaskOutput NO_ROWS =
+      new TaskOutput(List.of(0L), List.of(0L), List.of(), null, null);
 
   public record Result(int workers, int splits, long tasks, long nanos) {
     public double microsPerTask() {
@@ -59,7 +60,10 @@ public final class SchedulingCost {
         };
     coordinator =
         new Coordinator(
-            new NodeId("coord"), settings, clock, new Surroundings(this::command, nothingToRead, catalog, this::dispatch));
+            new NodeId("coord"),
+            settings,
+            clock,
+            new Surroundings(this::command, nothingToRead, catalog, this::dispatch));
   }
 
   public static Result measure(int workers, int splits) {
@@ -69,11 +73,23 @@ public final class SchedulingCost {
   private Result run(int workers, int splits) {
     for (int worker = 0; worker < workers; worker++) {
       NodeStatus status =
-          new NodeStatus(new NodeId("w" + worker), "http://host" + worker, null, NodeStatus.State.ACTIVE, SLOTS, 0, 0, 0, 0, 0);
+          new NodeStatus(
+              new NodeId("w" + worker),
+              "http://host" + worker,
+              null,
+              NodeStatus.State.ACTIVE,
+              SLOTS,
+              0,
+              0,
+              0,
+              0,
+              0);
       coordinator.receive(new WorkerReport(status, 1, 0, SLOTS, List.of(), List.of()));
     }
     PlanBuilder plans = new PlanBuilder(catalog);
-    plans.stage(Distribution.SOURCE, plans.scan(SimTable.of(splits, settings.maxBatch().bytes() / SPLITS_PER_TASK)));
+    plans.stage(
+        Distribution.SOURCE,
+        plans.scan(SimTable.of(splits, settings.maxBatch().bytes() / SPLITS_PER_TASK)));
     QueryId query = new QueryId("q_coord");
     Session session = new Session("sim", null, null, "UTC", Map.of(), Map.of(), 0);
 
@@ -93,7 +109,16 @@ public final class SchedulingCost {
     if (command instanceof StartTask start) {
       tasks++;
       TaskUpdate finished =
-          new TaskUpdate(start.task().attempt(), 1, TaskState.FINISHED, null, false, TaskStats.NONE, NO_ROWS, null, null);
+          new TaskUpdate(
+              start.task().attempt(),
+              1,
+              TaskState.FINISHED,
+              null,
+              false,
+              TaskStats.NONE,
+              NO_ROWS,
+              null,
+              null);
       clock.after(Duration.ofMillis(1), () -> coordinator.receive(finished));
     }
     return Future.succeededFuture();

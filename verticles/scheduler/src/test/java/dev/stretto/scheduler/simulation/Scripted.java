@@ -2,8 +2,8 @@ package dev.stretto.scheduler.simulation;
 
 import dev.stretto.model.id.NodeId;
 import dev.stretto.model.id.StageId;
-import dev.stretto.model.plan.Stage.Distribution;
 import dev.stretto.model.plan.Stage;
+import dev.stretto.model.plan.Stage.Distribution;
 import dev.stretto.model.status.TaskStatus;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +52,8 @@ abstract class Scripted {
   }
 
   static Map<NodeId, Long> byNode(List<TaskStatus> attempts) {
-    return attempts.stream().collect(Collectors.groupingBy(TaskStatus::node, Collectors.counting()));
+    return attempts.stream()
+        .collect(Collectors.groupingBy(TaskStatus::node, Collectors.counting()));
   }
 
   static long firstStart(SimClient client, Stage stage) {

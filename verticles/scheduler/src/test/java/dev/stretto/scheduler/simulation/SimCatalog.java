@@ -73,7 +73,8 @@ final class SimCatalog implements SplitLister {
       listed += Math.min(table.splits() - from, Math.min(maxGroups, table.listedAtOnce()));
       SplitSource.Batch batch =
           new SplitSource.Batch(
-              IntStream.range(from, listed).mapToObj(this::group).toList(), listed == table.splits());
+              IntStream.range(from, listed).mapToObj(this::group).toList(),
+              listed == table.splits());
       if (table.listingMillis() == 0) {
         return CompletableFuture.completedFuture(batch);
       }
@@ -90,7 +91,8 @@ final class SimCatalog implements SplitLister {
     private SplitGroup group(int number) {
       Locality locality = table.locality().apply(number);
       List<Split> splits = new ArrayList<>(scans.size());
-      scans.forEach(scan -> splits.add(new Split(scan.id(), scan.table().name(), Integer.toString(number))));
+      scans.forEach(
+          scan -> splits.add(new Split(scan.id(), scan.table().name(), Integer.toString(number))));
       return new SplitGroup(splits, table.splitWeight(), locality.affinity(), locality.locations());
     }
   }

@@ -1,5 +1,7 @@
 package dev.stretto.scheduler.simulation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.error.Failure;
 import dev.stretto.model.id.QueryId;
@@ -21,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Dispatch and the client of one query: it fetches the rows, and keeps all that it is told. */
 final class SimClient {
@@ -102,7 +103,11 @@ final class SimClient {
   Rows rows() {
     pagesReceived.forEach(
         (task, pages) ->
-            world.referee().require(task.isFinished() && pages == task.pages(), () -> id + " got part of an attempt's rows"));
+            world
+                .referee()
+                .require(
+                    task.isFinished() && pages == task.pages(),
+                    () -> id + " got part of an attempt's rows"));
     return Stream.concat(pagesReceived.keySet().stream(), writers.stream())
         .map(SimTask::rows)
         .reduce(Rows.NONE, Rows::plus);
@@ -111,7 +116,8 @@ final class SimClient {
   /** The latest word on each attempt. */
   List<TaskStatus> attempts() {
     Map<List<Integer>, TaskStatus> latest = new LinkedHashMap<>();
-    taskHistory.forEach(task -> latest.put(List.of(task.stage().value(), task.id(), task.attempt()), task));
+    taskHistory.forEach(
+        task -> latest.put(List.of(task.stage().value(), task.id(), task.attempt()), task));
     return List.copyOf(latest.values());
   }
 

@@ -1,7 +1,7 @@
 package dev.stretto.scheduler.simulation;
 
-import dev.stretto.scheduler.event.EventLoop.Deadline;
 import dev.stretto.scheduler.event.EventLoop;
+import dev.stretto.scheduler.event.EventLoop.Deadline;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -29,7 +29,8 @@ public final class SimClock implements EventLoop {
   private final Deque<Runnable> due = new ArrayDeque<>();
   private final PriorityQueue<Event> later =
       new PriorityQueue<>(
-          (a, b) -> a.time != b.time ? Long.compare(a.time, b.time) : Long.compare(a.order, b.order));
+          (a, b) ->
+              a.time != b.time ? Long.compare(a.time, b.time) : Long.compare(a.order, b.order));
   private long now = 1;
   private long events;
 

@@ -1,7 +1,7 @@
 package dev.stretto.scheduler.simulation;
 
-import dev.stretto.scheduler.event.EventLoop.Deadline;
 import dev.stretto.scheduler.event.EventLoop;
+import dev.stretto.scheduler.event.EventLoop.Deadline;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,10 +63,10 @@ final class SimProcess implements EventLoop {
   }
 
   boolean isFrozen() {
- return freezes > 0;
-}
+    return freezes > 0;
+  }
 
-boolean isDead() {
+  boolean isDead() {
     return dead;
   }
 

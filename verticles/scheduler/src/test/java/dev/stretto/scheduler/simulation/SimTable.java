@@ -42,6 +42,8 @@ public record SimTable(
   }
 
   Rows readAll(SourceId scan) {
-    return IntStream.range(0, splits).mapToObj(split -> read(scan, split)).reduce(Rows.NONE, Rows::plus);
+    return IntStream.range(0, splits)
+        .mapToObj(split -> read(scan, split))
+        .reduce(Rows.NONE, Rows::plus);
   }
 }

@@ -5,9 +5,9 @@ import dev.stretto.model.error.Failure;
 import dev.stretto.model.id.AttemptId;
 import dev.stretto.model.message.WorkerCommand.AddProducers;
 import dev.stretto.model.message.WorkerEvent.TaskUpdate;
+import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.plan.PlanNode.Limit;
 import dev.stretto.model.plan.PlanNode.RemoteSource;
-import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.status.TaskState;
 import dev.stretto.model.status.TaskStats;
 import dev.stretto.model.status.WaitReason;
@@ -116,7 +116,8 @@ final class SimTask {
   }
 
   List<byte[]> takePages() {
-    List<byte[]> taken = IntStream.range(pagesRead, pages).mapToObj(page -> world.page(this, page)).toList();
+    List<byte[]> taken =
+        IntStream.range(pagesRead, pages).mapToObj(page -> world.page(this, page)).toList();
     pagesRead = pages;
     if (parked != null) {
       worker.process().execute(parked);
@@ -128,7 +129,8 @@ final class SimTask {
   TaskUpdate update() {
     TaskStats stats = new TaskStats(inputRows, inputRows * ROW_BYTES, 0, 0, 0, 0, 0, 0);
     WaitReason waits = state.isDone() ? null : waitingFor;
-    return new TaskUpdate(spec.attempt(), ++version, state, waits, pages > 0, stats, output, failure, lostInput);
+    return new TaskUpdate(
+        spec.attempt(), ++version, state, waits, pages > 0, stats, output, failure, lostInput);
   }
 
   TaskSpec spec() {
@@ -246,7 +248,8 @@ final class SimTask {
       return new TaskOutput(List.of(0L), List.of(0L), List.of(), null, staged);
     }
     int buckets = spec.output().buckets();
-    List<Long> counts = IntStream.range(0, buckets).mapToObj(b -> rows.bucket(b, buckets).count()).toList();
+    List<Long> counts =
+        IntStream.range(0, buckets).mapToObj(b -> rows.bucket(b, buckets).count()).toList();
     boolean tiny = spec.feedsClient() && pages == 1 && pagesRead == 0;
     return new TaskOutput(
         counts,

@@ -5,14 +5,14 @@ import dev.stretto.model.id.AttemptId;
 import dev.stretto.model.id.NodeId;
 import dev.stretto.model.id.QueryId;
 import dev.stretto.model.message.ClusterEvent.NodeLeft;
+import dev.stretto.model.message.WorkerCommand;
 import dev.stretto.model.message.WorkerCommand.AddProducers;
 import dev.stretto.model.message.WorkerCommand.ReleaseQuery;
 import dev.stretto.model.message.WorkerCommand.ReleaseTasks;
 import dev.stretto.model.message.WorkerCommand.StartTask;
-import dev.stretto.model.message.WorkerCommand;
+import dev.stretto.model.message.WorkerEvent;
 import dev.stretto.model.message.WorkerEvent.TaskUpdate;
 import dev.stretto.model.message.WorkerEvent.WorkerReport;
-import dev.stretto.model.message.WorkerEvent;
 import dev.stretto.model.status.NodeStatus;
 import dev.stretto.model.task.TaskSpec;
 import dev.stretto.scheduler.cluster.WorkerRegistry;
@@ -103,7 +103,10 @@ final class SimWorker {
       release.attempts().forEach(this::release);
     } else if (command instanceof ReleaseQuery release) {
       releasedQueries.add(release.query());
-      tasks.keySet().stream().filter(a -> a.query().equals(release.query())).toList().forEach(this::release);
+      tasks.keySet().stream()
+          .filter(a -> a.query().equals(release.query()))
+          .toList()
+          .forEach(this::release);
     }
   }
 
@@ -149,7 +152,10 @@ final class SimWorker {
 
       @Override
       public Future<Chunk> next(int targetBytes) {
-        return read(attempt, world.coordinatorProcess(), task -> task.hasUnreadPages() || task.isFinished())
+        return read(
+                attempt,
+                world.coordinatorProcess(),
+                task -> task.hasUnreadPages() || task.isFinished())
             .compose(
                 task ->
                     closed
@@ -214,7 +220,8 @@ final class SimWorker {
       kill();
       return;
     }
-    NodeStatus status = new NodeStatus(id, "http://" + HOST, rack, state, slots, 0, 0, 1L << 30, 0, 0);
+    NodeStatus status =
+        new NodeStatus(id, "http://" + HOST, rack, state, slots, 0, 0, 1L << 30, 0, 0);
     tell(
         new WorkerReport(
             status,

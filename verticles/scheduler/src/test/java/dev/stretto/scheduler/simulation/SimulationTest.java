@@ -1,8 +1,11 @@
 package dev.stretto.scheduler.simulation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.stretto.model.message.WorkerCommand;
 import dev.stretto.model.message.WorkerCommand.AddProducers;
 import dev.stretto.model.message.WorkerCommand.ReleaseQuery;
-import dev.stretto.model.message.WorkerCommand;
 import dev.stretto.model.plan.QueryPlan;
 import dev.stretto.model.plan.Stage;
 import dev.stretto.model.status.StageStatus;
@@ -16,8 +19,6 @@ import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /**
  * Random queries under random faults. {@code -Dstretto.simulation.seeds=100000} runs more of them,
@@ -54,7 +55,6 @@ class SimulationTest {
               "waited for EARLIER_PHASE",
               "waited for MATERIALIZATION_LIMIT");
     }
-    System.out.println(seen);
   }
 
   @Test
@@ -70,7 +70,11 @@ class SimulationTest {
         command ->
             command instanceof AddProducers more && more.sealedCount() < 0
                 ? new AddProducers(
-                    more.attempt(), more.source(), more.firstIndex(), more.producers(), more.firstIndex() + more.producers().size())
+                    more.attempt(),
+                    more.source(),
+                    more.firstIndex(),
+                    more.producers(),
+                    more.firstIndex() + more.producers().size())
                 : command;
     assertCaught(new Sabotage(UnaryOperator.identity(), sealAtOnce), "gave a wrong answer");
   }
@@ -81,19 +85,30 @@ class SimulationTest {
         plan ->
             new QueryPlan(
                 plan.stages().stream()
-                    .map(s -> new Stage(s.id(), s.fragment(), s.distribution(), s.output(), s.materialized(), true, s.estimate()))
+                    .map(
+                        s ->
+                            new Stage(
+                                s.id(),
+                                s.fragment(),
+                                s.distribution(),
+                                s.output(),
+                                s.materialized(),
+                                true,
+                                s.estimate()))
                     .toList());
     assertCaught(new Sabotage(allRepeatable, UnaryOperator.identity()), "mixed two runs");
   }
 
   @Test
   void catchesASchedulerThatForgetsToReleaseOutput() {
-    UnaryOperator<WorkerCommand> neverRelease = command -> command instanceof ReleaseQuery ? null : command;
+    UnaryOperator<WorkerCommand> neverRelease =
+        command -> command instanceof ReleaseQuery ? null : command;
     assertCaught(new Sabotage(UnaryOperator.identity(), neverRelease), "still keeps");
   }
 
   private static void assertCaught(Sabotage sabotage, String violation) {
-    assertThatThrownBy(() -> LongStream.range(0, 2_000).forEach(seed -> RandomRun.play(seed, sabotage)))
+    assertThatThrownBy(
+            () -> LongStream.range(0, 2_000).forEach(seed -> RandomRun.play(seed, sabotage)))
         .hasMessageContaining(violation);
   }
 

@@ -3,16 +3,16 @@ package dev.stretto.scheduler.simulation;
 import dev.stretto.model.id.AttemptId;
 import dev.stretto.model.id.NodeId;
 import dev.stretto.model.id.QueryId;
+import dev.stretto.model.message.Dispatching;
 import dev.stretto.model.message.Dispatching.NodeChanged;
 import dev.stretto.model.message.Dispatching.QueryFailed;
 import dev.stretto.model.message.Dispatching.QueryProgress;
 import dev.stretto.model.message.Dispatching.Results;
-import dev.stretto.model.message.Dispatching;
 import dev.stretto.model.message.Message;
 import dev.stretto.model.message.Scheduling.StartQuery;
 import dev.stretto.model.message.WorkerCommand;
-import dev.stretto.model.message.WorkerEvent.TaskUpdate;
 import dev.stretto.model.message.WorkerEvent;
+import dev.stretto.model.message.WorkerEvent.TaskUpdate;
 import dev.stretto.model.plan.PlanNode.Scan;
 import dev.stretto.model.plan.PlanText;
 import dev.stretto.model.plan.QueryPlan;
@@ -76,8 +76,12 @@ final class World {
     this.referee = new Referee(this, settings);
     Surroundings surroundings =
         new Surroundings(
-            this::command, output -> worker(output.node()).readPages(output.attempt()), catalog, this::dispatch);
-    this.coordinator = new Coordinator(new NodeId("coord"), settings, coordinatorProcess, surroundings);
+            this::command,
+            output -> worker(output.node()).readPages(output.attempt()),
+            catalog,
+            this::dispatch);
+    this.coordinator =
+        new Coordinator(new NodeId("coord"), settings, coordinatorProcess, surroundings);
     beat();
   }
 
@@ -91,7 +95,8 @@ final class World {
 
   /** They have reported by the time this returns. */
   List<SimWorker> addWorkers(int count, int slots) {
-    List<SimWorker> added = IntStream.range(0, count).mapToObj(i -> addWorker(slots, null)).toList();
+    List<SimWorker> added =
+        IntStream.range(0, count).mapToObj(i -> addWorker(slots, null)).toList();
     runFor(5);
     return added;
   }
@@ -148,9 +153,15 @@ final class World {
   void checkAllCameBack() {
     network.setFaultRate(0);
     runFor(SETTLE_MILLIS);
-    workers.values().forEach(worker -> referee.require(worker.kept().isEmpty(), () -> worker.id() + " still keeps " + worker.kept()));
+    workers
+        .values()
+        .forEach(
+            worker ->
+                referee.require(
+                    worker.kept().isEmpty(), () -> worker.id() + " still keeps " + worker.kept()));
     referee.require(catalog.openListings() == 0, () -> "A split listing was left open");
-    int slots = workers.values().stream().filter(SimWorker::isInService).mapToInt(SimWorker::slots).sum();
+    int slots =
+        workers.values().stream().filter(SimWorker::isInService).mapToInt(SimWorker::slots).sum();
     if (slots > 0) {
       setFates(spec -> Fate.takes(60_000));
       PlanBuilder plans = plans();
@@ -158,7 +169,8 @@ final class World {
       SimClient probe = submit(plans.plan());
       runFor(50);
       int started = probe.attempts().size();
-      referee.require(started == slots, () -> started + " tasks could start on " + slots + " idle slots");
+      referee.require(
+          started == slots, () -> started + " tasks could start on " + slots + " idle slots");
     }
   }
 
@@ -198,7 +210,10 @@ final class World {
 
   /** Each time that the coordinator gave a worker up. */
   List<NodeId> losses() {
-    return nodeNews.stream().filter(node -> node.state() == NodeStatus.State.GONE).map(NodeStatus::id).toList();
+    return nodeNews.stream()
+        .filter(node -> node.state() == NodeStatus.State.GONE)
+        .map(NodeStatus::id)
+        .toList();
   }
 
   void tellCoordinator(Message message) {
@@ -232,10 +247,12 @@ final class World {
   Rows scan(TaskSpec spec) {
     Rows rows = Rows.NONE;
     for (Scan scan : spec.fragment().find(Scan.class)) {
-      List<Split> splits = spec.splits().stream().filter(split -> split.scan().equals(scan.id())).toList();
+      List<Split> splits =
+          spec.splits().stream().filter(split -> split.scan().equals(scan.id())).toList();
       SimTable table = catalog.table(scan);
       referee.require(
-          !scan.replicated() || splits.size() == table.splits(), () -> spec.attempt() + " lacks replicated splits");
+          !scan.replicated() || splits.size() == table.splits(),
+          () -> spec.attempt() + " lacks replicated splits");
       for (Split split : scan.replicated() ? List.<Split>of() : splits) {
         rows = rows.plus(table.read(scan.id(), Integer.parseInt(split.detail())));
       }
@@ -268,7 +285,8 @@ final class World {
       return Future.failedFuture("No reply");
     }
     SimWorker worker = worker(to);
-    return network.request(worker, coordinatorProcess, worker.process(), () -> worker.receive(sent));
+    return network.request(
+        worker, coordinatorProcess, worker.process(), () -> worker.receive(sent));
   }
 
   private void dispatch(Dispatching news) {
@@ -292,7 +310,9 @@ final class World {
       if (!client.hasEnded()) {
         report.append("\n").append(client.id()).append("\n").append(PlanText.of(client.plan()));
         client.plan().stages().forEach(stage -> report.append("\n").append(client.latest(stage)));
-        client.attempts().stream().filter(task -> !task.state().isDone()).forEach(task -> report.append("\n").append(task));
+        client.attempts().stream()
+            .filter(task -> !task.state().isDone())
+            .forEach(task -> report.append("\n").append(task));
       }
     }
     return report.toString();

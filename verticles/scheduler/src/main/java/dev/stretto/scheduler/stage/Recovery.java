@@ -16,6 +16,7 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -73,7 +74,10 @@ public final class Recovery {
         .map(attempt -> attempt.task().stage().section())
         .distinct()
         .forEach(section -> charge(section, cause));
-    lost.forEach(attempt -> attempt.task().discard(attempt, TaskState.FAILED, cause));
+    // The suspects queue first, so that they can clear themselves before another worker dies.
+    lost.stream()
+        .sorted(Comparator.comparing(Attempt::isFinished))
+        .forEach(attempt -> attempt.task().discard(attempt, TaskState.FAILED, cause));
   }
 
   /** The worker says that the attempt ended without finishing, and nobody had asked it to. */

@@ -17,7 +17,20 @@ public record Session(
     String timeZone,
     Map<String, String> properties,
     Map<String, String> preparedStatements,
-    long startMillis) {
+    long startMillis,
+    boolean inTransaction) {
+  /** Outside any transaction. */
+  public Session(
+      String user,
+      @Nullable String catalog,
+      @Nullable String schema,
+      String timeZone,
+      Map<String, String> properties,
+      Map<String, String> preparedStatements,
+      long startMillis) {
+    this(user, catalog, schema, timeZone, properties, preparedStatements, startMillis, false);
+  }
+
   public <T> T get(SessionProperty<T> property) {
     return property.valueIn(properties);
   }

@@ -10,6 +10,7 @@ import dev.stretto.model.message.Addresses;
 import dev.stretto.model.message.Bus;
 import dev.stretto.model.message.ClusterEvent.DrainRequested;
 import dev.stretto.model.settings.ByteSize;
+import dev.stretto.model.status.Version;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.eventbus.DeliveryOptions;
@@ -17,14 +18,11 @@ import io.vertx.core.eventbus.EventBus;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.HttpException;
-import java.util.Objects;
 import java.util.Set;
 
 /** Tells of this coordinator and its workers, and drains either. */
 public final class NodeEndpoints {
-  private static final String VERSION =
-      Objects.requireNonNullElse(
-          NodeEndpoints.class.getPackage().getImplementationVersion(), "0.1.0");
+  private static final String VERSION = Version.CURRENT;
   private static final String SHUTTING_DOWN = "SHUTTING_DOWN";
   private static final DeliveryOptions TO_WORKER = new DeliveryOptions().setSendTimeout(10_000);
 

@@ -1,0 +1,148 @@
+package dev.stretto.planner.analysis;
+
+import com.facebook.presto.sql.tree.GroupBy;
+import com.facebook.presto.sql.tree.Node;
+import com.facebook.presto.sql.tree.QuerySpecification;
+import com.facebook.presto.sql.tree.SortItem;
+import dev.stretto.model.plan.AggregateCall;
+import dev.stretto.model.plan.Expr;
+import dev.stretto.model.plan.Expr.Literal;
+import dev.stretto.model.plan.Expr.Symbol;
+import dev.stretto.planner.subquery.Plans;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+
+/** Adds a SELECT's aggregation, if it has one, to its block. */
+final class AggregationPlanner {
+  private final Analysis analysis;
+  private final Block block;
+  private final Map<Symbol, Deferred.Aggregation> aggregations = new LinkedHashMap<>();
+  private final Map<Symbol, Deferred.Grouping> groupings = new LinkedHashMap<>();
+
+  AggregationPlanner(Analysis analysis, Block block) {
+    this.analysis = analysis;
+    this.block = block;
+  }
+
+  /**
+   * Returns how to restate an expression of the SELECT, found at a node, over the aggregation.
+   *
+   * @param outputs the select list, for GROUP BY positions
+   * @param all every expression that is computed after the aggregation
+   */
+  BiFunction<Expr, Node, Expr> plan(
+      QuerySpecification select, ExpressionAnalyzer analyzer, List<Expr> outputs, List<Expr> all) {
+    parts(all)
+        .forEach(
+            (symbol, part) -> {
+              if (part instanceof Deferred.Aggregation aggregation) {
+                aggregations.put(symbol, aggregation);
+              } else if (part instanceof Deferred.Grouping grouping) {
+                groupings.put(symbol, grouping);
+              }
+            });
+    Optional<GroupBy> groupBy = select.getGroupBy();
+    if (groupBy.isEmpty()
+        && aggregations.isEmpty()
+        && groupings.isEmpty()
+        && select.getHaving().isEmpty()) {
+      return (expr, node) -> expr;
+    }
+    List<Set<Expr>> sets =
+        groupBy
+            .map(written -> GroupingSetList.of(written, analyzer.in(Clause.GROUP_BY), outputs))
+            .orElse(List.of(Set.of()));
+    List<Expr> keys = sets.stream().flatMap(Set::stream).distinct().toList();
+    if (parts(keys).values().stream()
+        .anyMatch(part -> !(part instanceof Deferred.Nested || part instanceof Deferred.Once))) {
+      throw Errors.invalid(
+          groupBy.orElseThrow(),
+          "GROUP BY clause cannot contain aggregations, window functions or grouping operations");
+    }
+    Map<Expr, Symbol> columns = Plans.zip(keys, block.columns(keys));
+    List<AggregateCall> calls = calls();
+    Set<Symbol> gone = new HashSet<>(block.plan().outputs());
+    GroupingSetPlan grouped =
+        new GroupingSetPlan(
+            sets.stream()
+                .map(
+                    set ->
+                        set.stream().map(key -> Objects.requireNonNull(columns.get(key))).toList())
+                .toList(),
+            analysis.names());
+    block.replace(
+        Plans.extend(grouped.aggregate(block.plan(), calls), groupingValues(columns, grouped)));
+    Plans.concat(aggregations.keySet(), groupings.keySet()).forEach(analysis.deferred()::remove);
+    block.plan().outputs().forEach(gone::remove);
+    columns.replaceAll((key, column) -> grouped.output(column));
+    Substitution substitution = new Substitution(analysis, columns, gone);
+    return (expr, node) ->
+        substitution.apply(
+            expr,
+            node,
+            () ->
+                "'"
+                    + (node instanceof SortItem item ? item.getSortKey() : node)
+                    + "' must be an aggregate expression or appear in GROUP BY clause");
+  }
+
+  /** The deferred parts of the expressions, at any depth. */
+  private Map<Symbol, Deferred> parts(List<Expr> exprs) {
+    Map<Symbol, Deferred> found = new LinkedHashMap<>();
+    for (Symbol symbol : block.pending(exprs)) {
+      Deferred part = Objects.requireNonNull(analysis.deferred().get(symbol));
+      found.put(symbol, part);
+      found.putAll(parts(part.inputs()));
+    }
+    return found;
+  }
+
+  private List<AggregateCall> calls() {
+    Map<Expr, Expr> columns =
+        block.operands(
+            aggregations.values().stream().flatMap(call -> call.inputs().stream()).toList());
+    List<AggregateCall> calls = new ArrayList<>();
+    aggregations.forEach(
+        (output, call) ->
+            calls.add(
+                new AggregateCall(
+                    output,
+                    call.function(),
+                    call.arguments().stream()
+                        .map(argument -> columns.getOrDefault(argument, argument))
+                        .toList(),
+                    call.distinct(),
+                    call.filter().equals(Literal.TRUE)
+                        ? null
+                        : columns.getOrDefault(call.filter(), call.filter()),
+                    Block.sortKeys(call.order(), columns))));
+    return calls;
+  }
+
+  private Map<Symbol, Expr> groupingValues(Map<Expr, Symbol> keys, GroupingSetPlan grouped) {
+    Map<Symbol, Expr> values = new LinkedHashMap<>();
+    groupings.forEach(
+        (output, grouping) -> {
+          if (!keys.keySet().containsAll(grouping.inputs())) {
+            throw Errors.invalid(
+                grouping.node(),
+                "The arguments to GROUPING() must be expressions referenced by the GROUP BY at the associated query level");
+          }
+          values.put(
+              output,
+              grouped.grouping(
+                  grouping.inputs().stream()
+                      .map(key -> Objects.requireNonNull(keys.get(key)))
+                      .toList(),
+                  output.type()));
+        });
+    return values;
+  }
+}

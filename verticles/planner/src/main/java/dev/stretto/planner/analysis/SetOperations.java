@@ -1,0 +1,111 @@
+package dev.stretto.planner.analysis;
+
+import com.facebook.presto.sql.tree.Intersect;
+import com.facebook.presto.sql.tree.Node;
+import com.facebook.presto.sql.tree.Relation;
+import com.facebook.presto.sql.tree.SetOperation;
+import dev.stretto.engine.type.Coercions;
+import dev.stretto.model.plan.PlanNode;
+import dev.stretto.model.plan.PlanNode.JoinKind;
+import dev.stretto.model.plan.PlanNode.Union;
+import dev.stretto.model.type.Type;
+import dev.stretto.planner.subquery.Names;
+import dev.stretto.planner.subquery.Plans;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Plans UNION, INTERSECT and EXCEPT. */
+final class SetOperations {
+  private final Analysis analysis;
+  private final Names names;
+
+  SetOperations(Analysis analysis) {
+    this.analysis = analysis;
+    this.names = analysis.names();
+  }
+
+  RelationPlan plan(SetOperation node, Scope scope) {
+    String title = node.getClass().getSimpleName().toUpperCase(Locale.ROOT);
+    boolean distinct = isDistinct(node);
+    List<RelationPlan> operands =
+        operands(node).stream()
+            .map(operand -> new QueryPlanner(analysis).relation(operand, scope))
+            .toList();
+    List<Type> types = commonTypes(operands, title, node);
+    List<PlanNode> inputs =
+        operands.stream().map(operand -> operand.exactly(types, names)).toList();
+    PlanNode plan;
+    if (node instanceof com.facebook.presto.sql.tree.Union) {
+      plan = new Union(inputs, names.like(inputs.get(0).outputs()));
+      plan = distinct ? Plans.distinct(plan, plan.outputs()) : plan;
+    } else {
+      JoinKind kind = node instanceof Intersect ? JoinKind.SEMI : JoinKind.ANTI;
+      plan =
+          inputs.stream().reduce((left, right) -> match(kind, left, right, distinct)).orElseThrow();
+    }
+    return operands.get(0).over(plan);
+  }
+
+  private static boolean isDistinct(SetOperation node) {
+    return node.isDistinct().orElse(true);
+  }
+
+  /** A long chain of unions is one operation, and no deep nest. */
+  private static List<Relation> operands(SetOperation node) {
+    Deque<Relation> operands = new ArrayDeque<>(node.getRelations());
+    while (node instanceof com.facebook.presto.sql.tree.Union
+        && operands.getFirst() instanceof com.facebook.presto.sql.tree.Union first
+        && isDistinct(first) == isDistinct(node)) {
+      operands.removeFirst();
+      for (int i = first.getRelations().size() - 1; i >= 0; i--) {
+        operands.addFirst(first.getRelations().get(i));
+      }
+    }
+    return List.copyOf(operands);
+  }
+
+  private static List<Type> commonTypes(List<RelationPlan> operands, String title, Node node) {
+    List<Type> types = new ArrayList<>(operands.get(0).types());
+    for (RelationPlan operand : operands) {
+      List<Type> own = operand.types();
+      if (own.size() != types.size()) {
+        throw Errors.invalid(
+            node,
+            title + " query has different number of fields: " + types.size() + ", " + own.size());
+      }
+      for (int i = 0; i < own.size(); i++) {
+        Optional<Type> common = Coercions.commonSuperType(types.get(i), own.get(i));
+        if (common.isEmpty()) {
+          throw Errors.invalid(
+              node,
+              "column "
+                  + (i + 1)
+                  + " in "
+                  + title
+                  + " query has incompatible types: "
+                  + types.get(i)
+                  + ", "
+                  + own.get(i));
+        }
+        types.set(i, common.get());
+      }
+    }
+    return types;
+  }
+
+  /** With ALL, each side numbers the copies of a row, and the nth copy matches only the nth. */
+  private PlanNode match(JoinKind kind, PlanNode left, PlanNode right, boolean distinct) {
+    PlanNode kept = distinct ? Plans.distinct(left, left.outputs()) : numberCopies(left);
+    PlanNode other = distinct ? Plans.distinct(right, right.outputs()) : numberCopies(right);
+    return Plans.select(
+        Plans.joinAlike(kind, kept, kept.outputs(), other, other.outputs()), left.outputs());
+  }
+
+  private PlanNode numberCopies(PlanNode rows) {
+    return Plans.numbered(rows, rows.outputs(), List.of(), names.symbol("copy", Type.BIGINT));
+  }
+}

@@ -1,0 +1,103 @@
+package dev.stretto.planner.analysis;
+
+import com.facebook.presto.sql.tree.ComparisonExpression;
+import com.facebook.presto.sql.tree.ExistsPredicate;
+import com.facebook.presto.sql.tree.Expression;
+import com.facebook.presto.sql.tree.InPredicate;
+import com.facebook.presto.sql.tree.Node;
+import com.facebook.presto.sql.tree.QuantifiedComparisonExpression;
+import com.facebook.presto.sql.tree.SubqueryExpression;
+import dev.stretto.model.plan.Expr;
+import dev.stretto.model.type.Type;
+import dev.stretto.planner.subquery.Forms;
+import dev.stretto.planner.subquery.Subquery;
+import java.util.List;
+import java.util.Optional;
+
+/** Analyzes the subqueries of expressions. Each is joined in when its value is first needed. */
+final class SubqueryExpressions {
+  private final ExpressionAnalyzer analyzer;
+  private final Analysis analysis;
+
+  SubqueryExpressions(ExpressionAnalyzer analyzer) {
+    this.analyzer = analyzer;
+    this.analysis = analyzer.analysis();
+  }
+
+  /** Empty if the node is no subquery. */
+  Optional<Expr> of(Expression node) {
+    if (!(node instanceof SubqueryExpression
+        || node instanceof ExistsPredicate
+        || node instanceof InPredicate
+        || node instanceof QuantifiedComparisonExpression)) {
+      return Optional.empty();
+    }
+    Clause clause = analyzer.clause();
+    clause.requireSubqueries(node);
+    boolean mayBeKey = clause == Clause.SELECT || clause == Clause.GROUP_BY;
+    return Optional.of(mayBeKey ? analyzer.remember(node, () -> analyze(node)) : analyze(node));
+  }
+
+  private Expr analyze(Expression node) {
+    if (node instanceof ExistsPredicate exists) {
+      return defer(
+          node, Type.BOOLEAN, Subquery.of(Subquery.Form.EXISTS, rows(exists.getSubquery()).plan()));
+    } else if (node instanceof InPredicate in) {
+      return any(node, in.getValue(), ComparisonExpression.Operator.EQUAL, in.getValueList());
+    } else if (node instanceof QuantifiedComparisonExpression quantified) {
+      ComparisonExpression.Operator operator = quantified.getOperator();
+      return quantified.getQuantifier() == QuantifiedComparisonExpression.Quantifier.ALL
+          ? Forms.not(any(node, quantified.getValue(), operator.negate(), quantified.getSubquery()))
+          : any(node, quantified.getValue(), operator, quantified.getSubquery());
+    }
+    RelationPlan rows = column(node);
+    return defer(
+        node,
+        rows.types().get(0),
+        Subquery.of(Subquery.Form.SCALAR, rows.exactly(rows.types(), analysis.names())));
+  }
+
+  private Expr any(
+      Node node, Expression value, ComparisonExpression.Operator comparison, Expression subquery) {
+    Expr written = analyzer.reusable(analyzer.analyze(value));
+    RelationPlan rows = column(subquery);
+    Expr operand =
+        Typing.unify(
+                node,
+                "Value expression and result of subquery must be of the same type",
+                List.of(written, rows.symbols().get(0)))
+            .get(0);
+    boolean equal = comparison == ComparisonExpression.Operator.EQUAL;
+    if (!equal) {
+      Typing.requireOrderable(node, operand.type(), "a quantified comparison");
+    }
+    return defer(
+        node,
+        Type.BOOLEAN,
+        new Subquery(
+            equal ? Subquery.Form.IN : Subquery.Form.ANY,
+            rows.exactly(List.of(operand.type()), analysis.names()),
+            operand,
+            ExpressionAnalyzer.comparison(comparison)));
+  }
+
+  private Expr defer(Node node, Type type, Subquery subquery) {
+    return analysis.defer("subquery", type, new Deferred.Nested(node, subquery));
+  }
+
+  private RelationPlan column(Expression subquery) {
+    RelationPlan rows = rows(subquery);
+    if (rows.fields().size() != 1) {
+      throw Errors.invalid(
+          subquery,
+          "Multiple columns returned by subquery are not yet supported. Found "
+              + rows.fields().size());
+    }
+    return rows;
+  }
+
+  private RelationPlan rows(Expression subquery) {
+    return new QueryPlanner(analysis)
+        .query(((SubqueryExpression) subquery).getQuery(), analyzer.scope(), false);
+  }
+}

@@ -1,0 +1,184 @@
+package dev.stretto.planner.statement;
+
+import com.facebook.presto.sql.tree.Identifier;
+import com.facebook.presto.sql.tree.Node;
+import com.facebook.presto.sql.tree.QualifiedName;
+import com.facebook.presto.sql.tree.ShowCatalogs;
+import com.facebook.presto.sql.tree.ShowColumns;
+import com.facebook.presto.sql.tree.ShowCreate;
+import com.facebook.presto.sql.tree.ShowFunctions;
+import com.facebook.presto.sql.tree.ShowSchemas;
+import com.facebook.presto.sql.tree.ShowStats;
+import com.facebook.presto.sql.tree.ShowTables;
+import com.facebook.presto.sql.tree.Statement;
+import dev.stretto.catalog.Table;
+import dev.stretto.catalog.View;
+import dev.stretto.engine.function.FunctionTable;
+import dev.stretto.model.error.ErrorCode;
+import dev.stretto.model.error.StrettoException;
+import dev.stretto.model.message.Planning.Answered;
+import dev.stretto.model.type.Column;
+import dev.stretto.model.type.Type;
+import dev.stretto.planner.analysis.Errors;
+import dev.stretto.planner.analysis.NameFilters;
+import dev.stretto.planner.analysis.TableName;
+import dev.stretto.planner.system.CatalogMetadata;
+import dev.stretto.planner.system.RowSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** SHOW and DESCRIBE. */
+final class ShowStatements {
+  private final Request request;
+  private final CatalogMetadata metadata;
+
+  ShowStatements(Request request) {
+    this.request = request;
+    this.metadata = request.metadata();
+  }
+
+  /** Empty if the statement is of another kind. */
+  Optional<Answered> run(Statement statement) {
+    RowSet rows = null;
+    if (statement instanceof ShowCatalogs show) {
+      rows = names("Catalog", metadata.catalogs(), like(show.getLikePattern(), show.getEscape()));
+    } else if (statement instanceof ShowSchemas show) {
+      String catalog =
+          show.getCatalog()
+              .map(Identifier::getValueLowerCase)
+              .orElseGet(() -> request.namespace().requireCatalog(show));
+      metadata.requireCatalog(catalog, show);
+      rows =
+          names("Schema", metadata.schemas(catalog), like(show.getLikePattern(), show.getEscape()));
+    } else if (statement instanceof ShowTables show) {
+      rows = tables(show);
+    } else if (statement instanceof ShowColumns show) {
+      rows = columns(request.name(show.getTable(), show), show);
+    } else if (statement instanceof ShowFunctions show) {
+      rows = functions(like(show.getLikePattern(), show.getEscape()));
+    } else if (statement instanceof ShowStats show) {
+      rows = statistics(show);
+    } else if (statement instanceof ShowCreate show) {
+      rows = definition(show);
+    }
+    return Optional.ofNullable(rows).map(Answers::rows);
+  }
+
+  static Predicate<String> like(Optional<String> pattern, Optional<String> escape) {
+    if (escape.isPresent() && escape.get().length() != 1) {
+      throw new StrettoException(
+          ErrorCode.INVALID_FUNCTION_ARGUMENT, "Escape string must be a single character");
+    }
+    return NameFilters.like(pattern.orElse("%"), escape);
+  }
+
+  private static RowSet names(String column, List<String> names, Predicate<String> wanted) {
+    RowSet rows = new RowSet(column);
+    names.stream().filter(wanted).sorted().forEach(name -> rows.add(name));
+    return rows;
+  }
+
+  private RowSet tables(ShowTables show) {
+    List<String> parts =
+        show.getSchema()
+            .map(QualifiedName::getParts)
+            .orElseGet(() -> List.of(request.namespace().requireSchema(show)));
+    if (parts.size() > 2) {
+      throw Errors.invalid(show, "Too many parts in schema name: " + String.join(".", parts));
+    }
+    String catalog = parts.size() == 2 ? parts.get(0) : request.namespace().requireCatalog(show);
+    String schema = parts.get(parts.size() - 1);
+    metadata.requireSchema(catalog, schema, show);
+    return names(
+        "Table", metadata.tables(catalog, schema), like(show.getLikePattern(), show.getEscape()));
+  }
+
+  private RowSet columns(TableName name, Node where) {
+    RowSet rows = new RowSet("Column,Type,Extra,Comment");
+    metadata
+        .columns(name)
+        .orElseThrow(() -> metadata.missing(name, where))
+        .forEach(column -> rows.add(column.name(), column.type(), "", ""));
+    return rows;
+  }
+
+  private static RowSet functions(Predicate<String> wanted) {
+    RowSet rows =
+        new RowSet(
+            "Function,Return Type,Argument Types,Function Type,Deterministic:boolean,Description,"
+                + "Variable Arity:boolean,Built In:boolean,Temporary:boolean,Language");
+    for (FunctionTable.Listing function : FunctionTable.listings()) {
+      if (wanted.test(function.name())) {
+        rows.add(
+            function.name(),
+            function.returnType(),
+            function.argumentTypes(),
+            function.kind().name().toLowerCase(Locale.ROOT),
+            function.deterministic(),
+            function.chapter(),
+            function.variadic(),
+            true,
+            false,
+            "");
+      }
+    }
+    return rows;
+  }
+
+  private RowSet statistics(ShowStats show) {
+    if (!(show.getRelation() instanceof com.facebook.presto.sql.tree.Table named)) {
+      throw Errors.notSupported(show, "SHOW STATS is supported only for a table");
+    }
+    TableName name = request.name(named.getName(), show);
+    Table table =
+        metadata
+            .table(name)
+            .orElseThrow(
+                () ->
+                    metadata.columns(name).isPresent()
+                        ? Errors.notSupported(show, "Views and system tables have no statistics")
+                        : metadata.missing(name, show));
+    RowSet rows =
+        new RowSet(
+            "column_name,data_size:double,distinct_values_count:double,nulls_fraction:double,"
+                + "row_count:double,low_value,high_value,histogram");
+    for (int i = 0; i < table.columns().size(); i++) {
+      Column column = table.columns().get(i);
+      Table.ColumnStatistics known = table.statistics().get(i);
+      boolean text = column.type().isText();
+      rows.add(
+          column.name(),
+          text ? (Object) Math.rint(known.averageBytes() * table.rows()) : null,
+          known.distinctValues(),
+          known.nullFraction(),
+          null,
+          text ? null : known.low(),
+          text ? null : known.high(),
+          null);
+    }
+    return rows.add(null, null, null, null, table.rows(), null, null, null);
+  }
+
+  private RowSet definition(ShowCreate show) {
+    if (show.getType() != ShowCreate.Type.VIEW && show.getType() != ShowCreate.Type.TABLE) {
+      throw Errors.notSupported(show, "SHOW CREATE is supported only for tables and views");
+    }
+    TableName name = request.name(show.getName(), show);
+    if (show.getType() == ShowCreate.Type.VIEW) {
+      View view =
+          metadata
+              .view(name)
+              .orElseThrow(() -> Errors.invalid(show, "View '" + name + "' does not exist"));
+      return new RowSet("Create View").add("CREATE VIEW " + name + " AS\n" + view.sql());
+    }
+    Table table = metadata.table(name).orElseThrow(() -> metadata.missing(name, show));
+    return new RowSet("Create Table")
+        .add(
+            table.columns().stream()
+                .map(column -> "   " + new Type.Field(column.name(), column.type()))
+                .collect(Collectors.joining(",\n", "CREATE TABLE " + name + " (\n", "\n)")));
+  }
+}

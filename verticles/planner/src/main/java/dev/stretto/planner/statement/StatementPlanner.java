@@ -1,0 +1,165 @@
+package dev.stretto.planner.statement;
+
+import com.facebook.presto.sql.tree.CreateTableAsSelect;
+import com.facebook.presto.sql.tree.Execute;
+import com.facebook.presto.sql.tree.Explain;
+import com.facebook.presto.sql.tree.ExplainFormat;
+import com.facebook.presto.sql.tree.ExplainOption;
+import com.facebook.presto.sql.tree.ExplainType;
+import com.facebook.presto.sql.tree.Insert;
+import com.facebook.presto.sql.tree.Query;
+import com.facebook.presto.sql.tree.Statement;
+import dev.stretto.catalog.Catalogs;
+import dev.stretto.model.message.Dispatching.RuntimeSnapshot;
+import dev.stretto.model.message.Planning;
+import dev.stretto.model.message.Planning.PlanStatement;
+import dev.stretto.model.message.Planning.Planned;
+import dev.stretto.model.plan.PlanNode.Output;
+import dev.stretto.model.plan.PlanText;
+import dev.stretto.model.plan.QueryPlan;
+import dev.stretto.model.session.Session;
+import dev.stretto.model.type.Column;
+import dev.stretto.planner.analysis.Analysis;
+import dev.stretto.planner.analysis.Errors;
+import dev.stretto.planner.analysis.Namespace;
+import dev.stretto.planner.analysis.Parameters;
+import dev.stretto.planner.analysis.RelationPlan;
+import dev.stretto.planner.distribution.PhysicalPlanner;
+import dev.stretto.planner.parser.StatementParser;
+import dev.stretto.planner.system.CatalogMetadata;
+import dev.stretto.planner.system.RowSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Turns a statement's text into its answer or its plan. Blocks, and is safe on many threads. */
+public final class StatementPlanner {
+  private final Catalogs catalogs;
+  private final Function<String, RuntimeSnapshot> runtime;
+
+  /**
+   * @param runtime gives the queries and nodes that a user may see
+   */
+  public StatementPlanner(Catalogs catalogs, Function<String, RuntimeSnapshot> runtime) {
+    this.catalogs = catalogs;
+    this.runtime = runtime;
+  }
+
+  /**
+   * Returns {@link Answered} or {@link Planned}.
+   *
+   * @throws StrettoException if the statement is refused
+   */
+  public Planning plan(PlanStatement message) {
+    Session session = message.session();
+    Request request =
+        new Request(
+            message,
+            Namespace.of(session, catalogs),
+            new CatalogMetadata(catalogs, () -> runtime.apply(session.user())),
+            Parameters.of(List.of()));
+    Optional<StatementParser.Immediate> immediate = StatementParser.immediate(message.sql());
+    return immediate.isPresent()
+        ? new PreparedStatements(request)
+            .execute(immediate.get().sql(), immediate.get().values(), this::plan)
+        : plan(request, StatementParser.parse(message.sql()));
+  }
+
+  private Planning plan(Request request, Statement statement) {
+    if (statement instanceof Query query) {
+      Analysis analysis = request.analysis();
+      RelationPlan rows = analysis.query(query);
+      return Answers.ofLiterals(rows)
+          .map(Planning.class::cast)
+          .orElseGet(() -> planned(request, analysis, rows, false));
+    } else if (statement instanceof Explain explain) {
+      return explain(request, explain);
+    } else if (statement instanceof Execute execute) {
+      PreparedStatements prepared = new PreparedStatements(request);
+      return prepared.execute(
+          prepared.text(execute.getName()), execute.getParameters(), this::plan);
+    }
+    return Errors.within(
+        statement,
+        () ->
+            new SessionStatements(request)
+                .run(statement)
+                .or(() -> new PreparedStatements(request).run(statement))
+                .or(() -> new ShowStatements(request).run(statement))
+                .map(Planning.class::cast)
+                .or(() -> new Writes(request, catalogs).run(statement))
+                .orElseThrow(
+                    () -> Errors.notSupported(statement, title(statement) + " is not supported")));
+  }
+
+  private static String title(Statement statement) {
+    return statement
+        .getClass()
+        .getSimpleName()
+        .replaceAll("(?<=.)(?=[A-Z])", " ")
+        .toUpperCase(Locale.ROOT);
+  }
+
+  private static Planned planned(
+      Request request, Analysis analysis, RelationPlan rows, boolean analyze) {
+    QueryPlan plan =
+        PhysicalPlanner.plan(
+            output(rows), analysis::table, request.session(), request.message().cluster());
+    return new Planned(plan, rows.columns(), null, null, analyze);
+  }
+
+  private static Output output(RelationPlan rows) {
+    return new Output(
+        rows.plan(), rows.symbols(), rows.columns().stream().map(Column::name).toList());
+  }
+
+  private Planning explain(Request request, Explain explain) {
+    ExplainType.Type type = ExplainType.Type.LOGICAL;
+    for (ExplainOption option : explain.getOptions()) {
+      if (option instanceof ExplainType chosen && chosen.getType() != ExplainType.Type.IO) {
+        type = chosen.getType();
+      } else if (!(option instanceof ExplainFormat format
+          && format.getType() == ExplainFormat.Type.TEXT)) {
+        throw Errors.notSupported(
+            option, "EXPLAIN supports only FORMAT TEXT, and TYPE LOGICAL, DISTRIBUTED or VALIDATE");
+      }
+    }
+    Statement statement = explain.getStatement();
+    if (explain.isAnalyze()
+        && (statement instanceof Insert || statement instanceof CreateTableAsSelect)) {
+      Planning write = plan(request, statement);
+      return write instanceof Planned run
+          ? new Planned(run.plan(), run.columns(), run.updateType(), run.write(), true)
+          : write;
+    }
+    Analysis analysis = request.analysis();
+    RelationPlan rows =
+        analysis.query(
+            queryOf(statement)
+                .orElseThrow(
+                    () ->
+                        Errors.notSupported(
+                            statement, "EXPLAIN of " + title(statement) + " is not supported")));
+    if (explain.isAnalyze()) {
+      return planned(request, analysis, rows, true);
+    }
+    return switch (type) {
+      case VALIDATE -> Answers.rows(new RowSet("result:boolean").add(true));
+      case DISTRIBUTED ->
+          Answers.text("Query Plan", PlanText.of(planned(request, analysis, rows, false).plan()));
+      default ->
+          Answers.text("Query Plan", PhysicalPlanner.explainLogical(output(rows), analysis::table));
+    };
+  }
+
+  /** The query that the statement runs, if it runs one. */
+  static Optional<Query> queryOf(Statement statement) {
+    if (statement instanceof Insert insert) {
+      return Optional.of(insert.getQuery());
+    } else if (statement instanceof CreateTableAsSelect create) {
+      return Optional.of(create.getQuery());
+    }
+    return statement instanceof Query query ? Optional.of(query) : Optional.empty();
+  }
+}

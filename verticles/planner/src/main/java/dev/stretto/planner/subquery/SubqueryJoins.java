@@ -1,0 +1,193 @@
+package dev.stretto.planner.subquery;
+
+import dev.stretto.model.error.ErrorCode;
+import dev.stretto.model.plan.AggregateCall;
+import dev.stretto.model.plan.Expr;
+import dev.stretto.model.plan.Expr.Literal;
+import dev.stretto.model.plan.Expr.Symbol;
+import dev.stretto.model.plan.Exprs;
+import dev.stretto.model.plan.Operators;
+import dev.stretto.model.plan.PlanNode;
+import dev.stretto.model.plan.PlanNode.Aggregate;
+import dev.stretto.model.plan.PlanNode.Filter;
+import dev.stretto.model.plan.PlanNode.JoinKind;
+import dev.stretto.model.plan.PlanNode.Limit;
+import dev.stretto.model.plan.PlanNode.Project;
+import dev.stretto.model.plan.PlanNode.Sort;
+import dev.stretto.model.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Turns the subqueries of expressions into joins. */
+public final class SubqueryJoins {
+  /** The outer plan with more columns, and the subquery's value in terms of them. */
+  public record Joined(PlanNode plan, Expr value) {}
+
+  private record Counts(Symbol rows, Symbol values) {
+    List<AggregateCall> calls(Symbol column) {
+      return List.of(AggregateCall.of(rows, "count"), AggregateCall.of(values, "count", column));
+    }
+
+    Expr isEmpty() {
+      return Forms.equal(rows, Forms.ZERO);
+    }
+
+    /** Whether a comparison that matched no row is NULL, and not false. */
+    Expr isUnknown(Expr operand) {
+      return Forms.or(Forms.isNull(operand), Forms.greater(rows, values));
+    }
+  }
+
+  private final Names names;
+  private final LateralJoins lateral;
+
+  public SubqueryJoins(Names names) {
+    this.names = names;
+    this.lateral = new LateralJoins(names);
+  }
+
+  /** Keeps the outer rows for which the subquery is true or, if negated, false. */
+  public PlanNode filter(PlanNode outer, Subquery subquery, boolean negated) {
+    PlanNode plan = subquery.plan();
+    if (subquery.form() == Subquery.Form.EXISTS && isCorrelated(outer, plan)) {
+      return lateral.join(
+          negated ? JoinKind.ANTI : JoinKind.SEMI, outer, existence(plan), Literal.TRUE);
+    }
+    if (subquery.form() != Subquery.Form.IN) {
+      Joined joined = value(outer, subquery);
+      return new Filter(joined.plan(), negated ? Forms.not(joined.value()) : joined.value());
+    }
+    Expr operand = subquery.operand();
+    if (!negated) {
+      return lateral.join(JoinKind.SEMI, outer, plan, Forms.equal(operand, column(plan)));
+    }
+    Reusable candidates = new Reusable(plan, names);
+    PlanNode matched = candidates.use();
+    PlanNode unmatched =
+        lateral.join(JoinKind.ANTI, outer, matched, Forms.equal(operand, column(matched)));
+    Counts counts = counts();
+    return new Filter(
+        count(unmatched, candidates.use(), counts),
+        Forms.or(counts.isEmpty(), Forms.not(counts.isUnknown(operand))));
+  }
+
+  public Joined value(PlanNode outer, Subquery subquery) {
+    return switch (subquery.form()) {
+      case SCALAR -> scalar(outer, subquery.plan());
+      case EXISTS -> exists(outer, existence(subquery.plan()));
+      case IN -> in(outer, subquery);
+      case ANY -> any(outer, subquery);
+    };
+  }
+
+  private Joined scalar(PlanNode outer, PlanNode plan) {
+    Symbol column = column(plan);
+    if (Plans.isOneRow(plan)) {
+      return new Joined(lateral.inner(outer, plan), column);
+    }
+    Symbol value = names.like(column);
+    if (Plans.correlation(plan).isEmpty()) {
+      return new Joined(
+          aggregate(outer, plan, List.of(AggregateCall.of(value, Operators.SINGLE_VALUE, column))),
+          value);
+    }
+    // Several rows are an error only in a group that some outer row asks for.
+    Symbol rows = names.symbol("count", Type.BIGINT);
+    Expr tooMany =
+        Forms.fail(
+            ErrorCode.SUBQUERY_MULTIPLE_ROWS,
+            "Scalar sub-query has returned multiple rows",
+            value.type());
+    return new Joined(
+        aggregate(
+            outer,
+            plan,
+            List.of(AggregateCall.of(rows, "count"), AggregateCall.of(value, "arbitrary", column))),
+        Forms.when(Forms.greater(rows, Forms.ONE), tooMany, value));
+  }
+
+  private Joined exists(PlanNode outer, PlanNode plan) {
+    Symbol rows = names.symbol("count", Type.BIGINT);
+    PlanNode enough = Plans.correlation(plan).isEmpty() ? new Limit(plan, 0, 1) : plan;
+    return new Joined(
+        aggregate(outer, enough, List.of(AggregateCall.of(rows, "count"))),
+        Forms.greater(rows, Forms.ZERO));
+  }
+
+  private Joined in(PlanNode outer, Subquery subquery) {
+    Reusable candidates = new Reusable(subquery.plan(), names);
+    PlanNode matches = candidates.use();
+    Joined found =
+        exists(outer, new Filter(matches, Forms.equal(subquery.operand(), column(matches))));
+    Counts counts = counts();
+    return new Joined(
+        count(found.plan(), candidates.use(), counts),
+        threeValued(found.value(), subquery, counts));
+  }
+
+  /** Some row passes an ordering comparison exactly if the least or the greatest does. */
+  private Joined any(PlanNode outer, Subquery subquery) {
+    Symbol column = column(subquery.plan());
+    Counts counts = counts();
+    List<AggregateCall> calls = new ArrayList<>(counts.calls(column));
+    List<Expr> tests = new ArrayList<>();
+    for (String extreme : extremes(subquery.operator())) {
+      Symbol bound = names.symbol(extreme, column.type());
+      calls.add(AggregateCall.of(bound, extreme, column));
+      tests.add(Exprs.predicate(subquery.operator(), subquery.operand(), bound));
+    }
+    Expr passes = tests.stream().reduce(Forms::or).orElseThrow();
+    return new Joined(
+        aggregate(outer, subquery.plan(), calls), threeValued(passes, subquery, counts));
+  }
+
+  private static List<String> extremes(String operator) {
+    return switch (operator) {
+      case Operators.LESS, Operators.LESS_OR_EQUAL -> List.of("max");
+      case Operators.GREATER, Operators.GREATER_OR_EQUAL -> List.of("min");
+      default -> List.of("min", "max");
+    };
+  }
+
+  private static Expr threeValued(Expr found, Subquery subquery, Counts counts) {
+    return Forms.when(
+        found,
+        Literal.TRUE,
+        counts.isEmpty(),
+        Literal.FALSE,
+        counts.isUnknown(subquery.operand()),
+        Forms.nullOf(Type.BOOLEAN),
+        Literal.FALSE);
+  }
+
+  private Counts counts() {
+    return new Counts(names.symbol("count", Type.BIGINT), names.symbol("count", Type.BIGINT));
+  }
+
+  private PlanNode count(PlanNode outer, PlanNode plan, Counts counts) {
+    return aggregate(outer, plan, counts.calls(column(plan)));
+  }
+
+  private PlanNode aggregate(PlanNode outer, PlanNode plan, List<AggregateCall> calls) {
+    return lateral.inner(outer, new Aggregate(plan, List.of(), calls));
+  }
+
+  /** The plan without the top operators that cannot change whether it has a row. */
+  private static PlanNode existence(PlanNode plan) {
+    boolean irrelevant =
+        plan instanceof Project
+            || plan instanceof Sort
+            || (plan instanceof Aggregate aggregate && !aggregate.keys().isEmpty())
+            || (plan instanceof Limit limit && limit.offset() == 0 && limit.count() > 0);
+    return irrelevant ? existence(plan.inputs().get(0)) : plan;
+  }
+
+  private static boolean isCorrelated(PlanNode outer, PlanNode plan) {
+    return Plans.reads(plan, Set.copyOf(outer.outputs()));
+  }
+
+  private static Symbol column(PlanNode plan) {
+    return plan.outputs().get(0);
+  }
+}

@@ -5,15 +5,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.stretto.model.id.NodeId;
 import dev.stretto.model.message.Addresses;
+import dev.stretto.model.message.Dispatching.QueryProgress;
 import dev.stretto.model.message.Scheduling.StartQuery;
 import dev.stretto.model.status.NodeStatus;
 import dev.stretto.model.status.StageState;
 import dev.stretto.model.status.TaskState;
+import dev.stretto.model.status.TaskStatus;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
@@ -95,6 +98,11 @@ class StatusTopicsTest extends DispatchFixture {
                                     id(query), StageState.RUNNING, TaskState.RUNNING))));
     Stream<JsonObject> stream = events("/v1/query/" + id(query) + "/events");
     busy.join();
+    List<TaskStatus> burst =
+        Collections.nCopies(
+            3000,
+            FakeCluster.progress(id(query), StageState.RUNNING, TaskState.RUNNING).tasks().get(0));
+    cluster.tell(new QueryProgress(id(query), null, List.of(), burst, List.of(), null));
     call("DELETE", "/v1/query/" + id(query), "");
 
     List<Long> numbers = stream.map(event -> event.getLong("seq")).toList();
@@ -103,7 +111,7 @@ class StatusTopicsTest extends DispatchFixture {
         .isEqualTo(
             LongStream.rangeClosed(numbers.get(0), detail(query).getLong("seq")).boxed().toList());
     assertThat(events("/v1/query/" + id(query) + "/events").map(StatusTopicsTest::describe))
-        .containsExactly("405 snapshot FAILED");
+        .containsExactly("3405 snapshot FAILED");
     assertThat(get("/v1/query/20200101_000000_00000_coord/events").statusCode()).isEqualTo(404);
   }
 

@@ -3,7 +3,10 @@ package dev.stretto.dispatch.query;
 import dev.stretto.model.id.NodeId;
 import dev.stretto.model.id.StageId;
 import dev.stretto.model.message.Dispatching.QueryProgress;
+import dev.stretto.model.plan.Expr;
+import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.plan.QueryPlan;
+import dev.stretto.model.plan.Stage;
 import dev.stretto.model.status.PlanChange;
 import dev.stretto.model.status.StageStatus;
 import dev.stretto.model.status.TaskStats;
@@ -24,6 +27,10 @@ import org.jspecify.annotations.Nullable;
 public final class Progress {
   /** Past this many, the attempts that ended first are forgotten. Stages keep their totals. */
   private static final int MAX_ENDED_TASKS = 10_000;
+
+  private static final int BYTES_PER_TASK = 250;
+  private static final int BYTES_PER_OPERATOR = 1000;
+  private static final int BYTES_PER_VALUE = 80;
 
   private record TaskKey(StageId stage, int id, int attempt) {}
 
@@ -108,8 +115,28 @@ public final class Progress {
     return nodes.size();
   }
 
-  int taskCount() {
-    return live.size() + ended.size();
+  /** Roughly how much memory this holds. A short query of a system table can have a large plan. */
+  long retainedBytes() {
+    long bytes = (long) (live.size() + ended.size()) * BYTES_PER_TASK;
+    for (Stage stage : plan == null ? List.<Stage>of() : plan.stages()) {
+      for (PlanNode node : stage.fragment().find(PlanNode.class)) {
+        bytes +=
+            BYTES_PER_OPERATOR + (node instanceof PlanNode.Values values ? bytesOf(values) : 0);
+      }
+    }
+    return bytes;
+  }
+
+  private static long bytesOf(PlanNode.Values values) {
+    return values.rows().stream()
+        .flatMap(List::stream)
+        .mapToLong(
+            value ->
+                BYTES_PER_VALUE
+                    + (value instanceof Expr.Literal literal && literal.text() != null
+                        ? literal.text().length()
+                        : 0))
+        .sum();
   }
 
   public TaskStats stats() {

@@ -37,9 +37,8 @@ public final class Queries {
   private static final long MAX_HISTORY_BYTES =
       Math.min(128 << 20, Runtime.getRuntime().maxMemory() / 16);
 
-  // Rough sizes, for the bound on the history's memory. A plan grows with its SQL.
+  /** Roughly what a character of SQL takes as expressions in a plan. */
   private static final int BYTES_PER_CHARACTER = 20;
-  private static final int BYTES_PER_TASK = 250;
 
   private record Remembered(QueryRun run, long bytes) {}
 
@@ -169,7 +168,7 @@ public final class Queries {
         new Remembered(
             run,
             text * BYTES_PER_CHARACTER
-                + (long) query.progress().taskCount() * BYTES_PER_TASK
+                + query.progress().retainedBytes()
                 + run.results().readyBytes());
     history.add(entry);
     historyBytes += entry.bytes();

@@ -61,7 +61,7 @@ public final class QueryRun {
 
   private boolean fetching;
 
-  /** While set, only the commit's own answer may end the query, since the write may be visible. */
+  /** While set, nothing outside may fail the query, since its change may already be visible. */
   private boolean committing;
 
   private boolean clientGone;
@@ -265,7 +265,6 @@ public final class QueryRun {
                 statement.write(),
                 written,
                 Objects.requireNonNullElse(statement.updateType(), "INSERT")))
-        .onComplete(reply -> committing = false)
         .onComplete(
             reply -> answer(statement.analyze() ? AnalyzedPlan.of(query) : (Answered) reply),
             refusal -> {
@@ -291,6 +290,7 @@ public final class QueryRun {
                 answered.updateType(),
                 answered.updateCount(),
                 answered.changes()));
+    committing = hasTakenEffect();
     query.moveTo(QueryState.FINISHING, null);
     leaveGroup();
     enqueue(services.encoders().literals(rows, answered.rows()), 0);
@@ -372,6 +372,7 @@ public final class QueryRun {
     if (!(thrown instanceof StrettoException)) {
       LOG.error("{} met an internal error", query.id(), thrown);
     }
+    committing = false;
     fail(Failure.from(thrown));
   }
 

@@ -7,6 +7,7 @@ import dev.stretto.model.message.Dispatching.AskAboutQuery;
 import io.vertx.core.Future;
 import io.vertx.core.eventbus.EventBus;
 import io.vertx.core.eventbus.MessageConsumer;
+import io.vertx.core.eventbus.impl.MessageConsumerImpl;
 import io.vertx.core.json.JsonObject;
 import io.vertx.ext.web.handler.HttpException;
 import java.util.ArrayList;
@@ -51,10 +52,7 @@ public final class Subscriptions {
   public Future<?> listen() {
     return Future.all(
         FIXED_TOPICS.stream()
-            .map(
-                topic ->
-                    bus.<JsonObject>consumer(topic, message -> deliver(topic, message.body()))
-                        .completion())
+            .map(topic -> consume(topic, event -> deliver(topic, event)).completion())
             .toList());
   }
 
@@ -73,7 +71,7 @@ public final class Subscriptions {
     }
     QueryFeed feed = new QueryFeed(reader);
     MessageConsumer<JsonObject> consumer =
-        bus.consumer(Addresses.statusOf(new QueryId(id)), message -> feed.accept(message.body()));
+        consume(Addresses.statusOf(new QueryId(id)), feed::accept);
     Subscription subscription =
         () -> {
           feed.closed = true;
@@ -89,6 +87,14 @@ public final class Subscriptions {
               onRefusal.accept(refusal);
             });
     return subscription;
+  }
+
+  private MessageConsumer<JsonObject> consume(String topic, Consumer<JsonObject> action) {
+    MessageConsumer<JsonObject> consumer =
+        bus.consumer(topic, message -> action.accept(message.body()));
+    // Events are often on their way when a subscriber leaves, and Vert.x would warn of each.
+    ((MessageConsumerImpl<JsonObject>) consumer).discardHandler(unread -> {});
+    return consumer;
   }
 
   private void deliver(String topic, JsonObject event) {

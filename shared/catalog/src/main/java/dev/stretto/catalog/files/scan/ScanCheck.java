@@ -49,8 +49,13 @@ final class ScanCheck implements ScanSource.Check {
       if (!text.isEmpty()) {
         TextBytes.requireComplete(text, Duration.ofNanos(System.nanoTime() - started));
       }
-      return;
+          } else {
+      // DuckDB may quote the statement, in which every file is named.
+      blame(error.split("\n\nLINE ", 2)[0]);
     }
+  }
+
+  private void blame(String error) {
     Optional<DataFile> named =
         files.keySet().stream()
             .filter(file -> error.contains(file.path()))
@@ -83,7 +88,7 @@ final class ScanCheck implements ScanSource.Check {
   /** Without DuckDB's advice, which is about options that our users do not have. */
   private static String cause(String error) {
     return error
-        .split("Possible fixes|Try setting|Try auto|\n\nLINE ", 2)[0]
+        .split("Possible fixes|Try setting|Try auto ", 2)[0]
         .strip()
         .replaceAll("\\s*\n\\s*", ". ");
   }

@@ -228,9 +228,8 @@ public final class TextTables {
   }
 
   static String compression(DataFile file) {
-    return ", compression = '"
-        + FileName.of(file.path()).compression().name().toLowerCase(Locale.ROOT)
-        + "'";
+    FileName.Compression compression = FileName.of(file.path()).compression();
+    return compression == FileName.Compression.NONE ? "" : ", compression = '" + compression.name().toLowerCase(Locale.ROOT) + "'";
   }
 
   private static Content content(

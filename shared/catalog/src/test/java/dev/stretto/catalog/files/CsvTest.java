@@ -1,0 +1,190 @@
+package dev.stretto.catalog.files;
+
+import dev.stretto.catalog.Scans;
+import dev.stretto.model.plan.PlanNode.Scan;
+import io.airlift.compress.zstd.ZstdOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+class CsvTest extends FolderTest {
+  private static final String HEADER = "order_id,zip,price,day,note\n";
+  private static final String BODY = "1,02134,1234.5,2024-01-31,\"a, b\"\n2,10001,0.25,2024-02-01,\n";
+  private static final String CLEAN = HEADER + BODY;
+  private static final List<String> ROWS = List.of("1|02134|1234.5|2024-01-31|a, b", "2|10001|0.25|2024-02-01|null");
+
+  /** Makes a file too large to be read whole during planning. */
+  private static final String PAST_THE_SAMPLE = ("1,2024-01-02," + "x".repeat(1000) + "\n").repeat(17_000);
+
+  static Stream<String> asPeopleSaveThem() {
+    return Stream.of(
+        CLEAN,
+        "\uFEFF" + CLEAN,
+        CLEAN.strip(),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        HEADER.replace("\n", "\r\n") + BODY,
+        HEADER + BODY.replace("\n", "\r\n"),
+        CLEAN.replace("\n", ",\n"),
+        CLEAN.replace("\n", "\n\n"),
+        CLEAN.replace("\n", "\r\n,,,,\r\n"),
+        CLEAN + "  \n",
+        "Orders, all of them\n\n" + CLEAN,
+        ("Orders,,,,\nExported:,2024-03-01,,,\n,,,,\n\n" + CLEAN).replace("\n", "\r\n"),
+        "\n# from the shop\n" + CLEAN,
+        " Order ID ,ZIP,Price,Day,Note\n" + BODY,
+        ("\"order\nid\",zip,price,day,note\r\n" + BODY.replace("\n", "\r\n")),
+        "order_id, zip, price, day, note\n1, 02134, 1234.5, 2024-01-31, \"a, b\"\n2, 10001, 0.25, 2024-02-01, \n",
+        "sep=;\norder_id;zip;price;day;note\n1;02134;1.234,5;31.01.2024;a, b\n2;10001;0,25;01.02.2024;\n",
+        "order_id\tzip\tprice\tday\tnote\n1\t02134\t1,234.50\t1/31/2024\ta, b\n2\t10001\t.25\t2/1/2024\t\n",
+        CLEAN.replace("2024-01-31", "31/01/2024").replace("2024-02-01", "01/02/2024"),
+        CLEAN.replace("2024-01-31", "31-JAN-2024").replace("2024-02-01", "\"February 1, 2024\""),
+        CLEAN.replace("2024-01-31", "2024/1/31"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("asPeopleSaveThem")
+  void givesTheCleanFilesAnswer(String content) throws Exception {
+    text("t.csv", content);
+    assertThat(columns("t")).isEqualTo("order_id bigint, zip varchar, price double, day date, note varchar");
+    assertThat(rows("t")).isEqualTo(ROWS);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      textBlock =
+          """
+          TRUE # false # boolean # true # false
+          1 # NA # bigint # 1 # null
+          US # NA # varchar # US # NA
+          1 # 2.5 # double # 1.0 # 2.5
+          1 # one # varchar # 1 # one
+          1 # 12345678901234567890 # varchar # 1 # 12345678901234567890
+          +4412345 # +4412346 # varchar # +4412345 # +4412346
+          555 123 456 # 555 123 457 # varchar # 555 123 456 # 555 123 457
+          192.168.100.200 # 192.168.100.201 # varchar # 192.168.100.200 # 192.168.100.201
+          1.234 # 2.345 # double # 1.234 # 2.345
+          "1,234,567" # 8 # bigint # 1234567 # 8
+          2024-02-30 # 2024-02-01 # varchar # 2024-02-30 # 2024-02-01
+          2024-01-02T03:04:05.6789 # 2024-01-02 # timestamp # 2024-01-02 03:04:05.678 # 2024-01-02 00:00:00
+          1/13/2024 3:04 PM # 1/2/2024 0:04:05.5 # timestamp # 2024-01-13 15:04:00 # 2024-01-02 00:04:05.5
+          """)
+  void aColumnsTypeHoldsEveryValue(String first, String second, String type, String firstRead, String secondRead) throws Exception {
+    text("t.csv", "k,v\nx," + first + "\ny," + second + "\n");
+    assertThat(columns("t")).isEqualTo("k varchar, v " + type);
+    assertThat(rows("t", "v")).containsExactly(firstRead, secondRead);
+  }
+
+  @Test
+  void quotedLineBreaksStayInTheirField() throws Exception {
+    text("t.csv", "a,b\r\n1,\"x\ny \"\"z\"\"\"\r\n2,w\r\n");
+    assertThat(rows("t")).containsExactly("1|x\ny \"z\"", "2|w");
+  }
+
+  @Test
+  void aFirstRowOfDataIsKept() throws Exception {
+    text("t.csv", "1,a\n2,b\n");
+    text("header.csv", "a,b,A");
+    text("years.csv", "country,2023,2024\nFR,5,6\n");
+    assertThat(columns("t")).isEqualTo("_col0 bigint, _col1 varchar");
+    assertThat(rows("t")).containsExactly("1|a", "2|b");
+    assertThat(columns("header")).isEqualTo("a varchar, b varchar, a_2 varchar");
+    assertThat(rows("header")).isEmpty();
+    assertThatThrownBy(() -> table("years")).hasMessageContainingAll("years.csv, line 1", "header_line");
+    text("_years.options.json", "{\"version\": 1, \"header_line\": 1}");
+    assertThat(rows("years", "2024")).containsExactly("6");
+  }
+
+  @Test
+  void ambiguousValuesAreNotGuessed() throws Exception {
+    text("t.csv", "id;day;amount\n1;01/02/2024;1.234\n");
+    assertThat(rows("t", "id")).containsExactly("1");
+    assertThatThrownBy(() -> rows("t", "day")).hasMessageContainingAll("t.csv", "'01/02/2024' on line 2", "day_first");
+    assertThatThrownBy(() -> rows("t", "amount")).hasMessageContainingAll("t.csv", "'1.234' on line 2", "decimal_comma");
+    text("_t.options.json", "{\"version\": 1, \"day_first\": true, \"decimal_comma\": true}");
+    assertThat(rows("t")).containsExactly("1|2024-02-01|1234");
+    text("_t.options.json", "{\"version\": 1, \"dayfirst\": true}");
+    assertThatThrownBy(() -> table("t")).hasMessageContainingAll("_t.options.json", "dayfirst");
+  }
+
+  @Test
+  void aBrokenLineIsNamed() throws Exception {
+    Map<String, String> causes =
+        Map.of(
+            "3,x\n", "expected 5 fields",
+            "3,1,2,2024-01-01,a,b\n", "found 6",
+            "3,1,2,2024-01-01,\"open\n4,1,2,2024-01-01,x\n", "never closed",
+            HEADER, "header is repeated",
+            "3,1,2,2024-01-01,caf\u00e9\n", "not UTF-8");
+    for (Map.Entry<String, String> cause : causes.entrySet()) {
+      Files.writeString(file("t.csv"), CLEAN + cause.getKey(), StandardCharsets.ISO_8859_1);
+      assertThatThrownBy(() -> open(folder, false).table(SCHEMA, "t")).hasMessageContainingAll("t.csv, line 4", cause.getValue());
+    }
+  }
+
+  @Test
+  void aLateChangeOfTypeWidensASmallFilesColumn() throws Exception {
+    text("t.csv", "n,m\n" + "1,1\n".repeat(50_000) + "007,1.5\n");
+    assertThat(columns("t")).isEqualTo("n varchar, m double");
+    assertThat(query(Scans.of(table("t")), "SELECT min(out_0), sum(out_1) FROM t")).containsExactly("007|50001.5");
+  }
+
+  @Test
+  void aValuePastTheSampleIsNeverRoundedOrCut() throws Exception {
+    text("t.csv", "n,day,note\n" + PAST_THE_SAMPLE + ",,\n1.5,2024-01-02 10:00,x\n");
+    assertThatThrownBy(() -> rows("t", "n")).hasMessageContainingAll("t.csv, line 17003", "'1.5'", "bigint");
+    assertThatThrownBy(() -> rows("t", "day")).hasMessageContainingAll("t.csv, line 17003", "date");
+    text("_t.options.json", "{\"version\": 1, \"types\": {\"n\": \"double\"}}");
+    assertThat(query(Scans.of(table("t"), "n"), "SELECT count(*), sum(out_0) FROM t")).containsExactly("17001|17001.5");
+    text("u.csv", "n,day,note\n" + PAST_THE_SAMPLE + "1,2\n");
+    assertThatThrownBy(() -> rows("u", "n")).hasMessageContainingAll("u.csv, line 17002", "Expected Number of Columns: 3");
+  }
+
+  @Test
+  void aFoldersFilesShareOneSchema() throws Exception {
+    text("t/1.csv", "id,price,day\n1,2,01/02/2024\n");
+    text("t/2.csv", "day,id,price,extra\n13/02/2024,2,2.5,x\n");
+    text("t/3.csv", "id;price\nthree;3,5\n");
+    text("t/4.csv", "\n");
+    assertThat(columns("t")).isEqualTo("id varchar, price double, day date, extra varchar");
+    assertThat(rows("t")).containsExactly("1|2.0|2024-02-01|null", "2|2.5|2024-02-13|x", "three|3.5|null|null");
+  }
+
+  @Test
+  void compressedFilesReadAlike() throws Exception {
+    compress(new GZIPOutputStream(Files.newOutputStream(file("a.csv.gz"))), CLEAN);
+    compress(new ZstdOutputStream(Files.newOutputStream(file("b.CSV.zst"))), CLEAN);
+    assertThat(rows("a")).isEqualTo(ROWS);
+    assertThat(rows("b")).isEqualTo(ROWS);
+  }
+
+  @Test
+  void aCompressedFileThatIsCutShortFails() throws Exception {
+    Path file = file("t.csv.gz");
+    compress(new GZIPOutputStream(Files.newOutputStream(file)), "note\n" + ("x".repeat(1000) + "\n").repeat(17_500));
+    byte[] whole = Files.readAllBytes(file);
+    Files.write(file, Arrays.copyOf(whole, whole.length - 100));
+    Scan scan = Scans.of(table("t"));
+    assertThatThrownBy(() -> query(scan, "SELECT count(*) FROM t")).hasMessageContaining("t.csv.gz");
+  }
+
+  private static void compress(OutputStream out, String content) throws IOException {
+    try (out) {
+      out.write(content.getBytes(StandardCharsets.UTF_8));
+    }
+  }
+}

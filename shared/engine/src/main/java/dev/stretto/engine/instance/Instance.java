@@ -42,6 +42,8 @@ final class Instance {
     properties.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
     properties.setProperty("autoinstall_known_extensions", "false");
     properties.setProperty("autoload_known_extensions", "false");
+    // There are no tables to protect, so one statement's fatal error need not fail all others.
+    properties.setProperty("disable_database_invalidation", "true");
     this.memoryBytes = memoryBytes;
     // Several threads need room to work ahead of the reader; one thread gains nothing by it.
     readAhead = threads == 1 ? "1KB" : "8MB";
@@ -65,8 +67,6 @@ final class Instance {
         "SET GLOBAL disabled_optimizers='" + DISABLED_OPTIMIZERS + "'",
         "SET GLOBAL parquet_metadata_cache=true",
         "SET GLOBAL enable_external_file_cache=false",
-        // There are no tables to protect, so one statement's fatal error need not fail all others.
-        "SET GLOBAL disable_database_invalidation=true",
         "SET GLOBAL TimeZone='UTC'",
         "SET allowed_directories=[" + allowed + "]",
         "SET allowed_configs=['streaming_buffer_size','memory_limit']",

@@ -1,5 +1,6 @@
 package dev.stretto.catalog;
 
+import dev.stretto.engine.instance.Engine;
 import java.util.function.Function;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -21,7 +22,8 @@ public sealed interface ScanSource {
      * Throws if the source was at fault: it changed while it was read, or caused the error.
      *
      * @param error the engine's message, or null if the statement succeeded
+     * @param engine for finding out which file was at fault
      */
-    void after(@Nullable String error);
+    void after(@Nullable String error, Engine engine);
   }
 }

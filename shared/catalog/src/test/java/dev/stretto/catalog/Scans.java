@@ -34,22 +34,37 @@ public final class Scans {
   }
 
   /** With no columns named, reads them all. */
-  public static Scan of(Table table, Map<String, Domain> constraint, String groupedBy, String... columns) {
+  public static Scan of(
+      Table table, Map<String, Domain> constraint, String groupedBy, String... columns) {
     List<String> all = table.columns().stream().map(Column::name).toList();
     List<String> names = columns.length == 0 ? all : List.of(columns);
     List<Symbol> outputs =
         IntStream.range(0, names.size())
-            .mapToObj(i -> new Symbol("out_" + i, table.columns().get(all.indexOf(names.get(i))).type()))
+            .mapToObj(
+                i -> new Symbol("out_" + i, table.columns().get(all.indexOf(names.get(i))).type()))
             .toList();
-    return new Scan(new SourceId(table.handle().name().hashCode()), table.handle(), outputs, names, constraint, false, groupedBy);
+    return new Scan(
+        new SourceId(table.handle().name().hashCode()),
+        table.handle(),
+        outputs,
+        names,
+        constraint,
+        false,
+        groupedBy);
   }
 
   public static Domain between(Type type, String low, String high) {
-    return new Domain(low == null ? null : new Literal(type, low), high == null ? null : new Literal(type, high), null, false);
+    return new Domain(
+        low == null ? null : new Literal(type, low),
+        high == null ? null : new Literal(type, high),
+        null,
+        false);
   }
 
   public static ColumnStatistics statistics(Table table, String column) {
-    return table.statistics().get(table.columns().stream().map(Column::name).toList().indexOf(column));
+    return table
+        .statistics()
+        .get(table.columns().stream().map(Column::name).toList().indexOf(column));
   }
 
   public static List<SplitGroup> groups(SplitSource source) {
@@ -67,7 +82,10 @@ public final class Scans {
   }
 
   public static List<Split> splits(List<SplitGroup> groups, Scan scan) {
-    return groups.stream().flatMap(group -> group.splits().stream()).filter(split -> split.scan().equals(scan.id())).toList();
+    return groups.stream()
+        .flatMap(group -> group.splits().stream())
+        .filter(split -> split.scan().equals(scan.id()))
+        .toList();
   }
 
   public static List<String> rows(ScanSource source) {
@@ -78,7 +96,10 @@ public final class Scans {
         VectorSchemaRoot batch = reader.getVectorSchemaRoot();
         for (int i = 0; i < batch.getRowCount(); i++) {
           int row = i;
-          rows.add(batch.getFieldVectors().stream().map(vector -> String.valueOf(vector.getObject(row))).collect(Collectors.joining("|")));
+          rows.add(
+              batch.getFieldVectors().stream()
+                  .map(vector -> String.valueOf(vector.getObject(row)))
+                  .collect(Collectors.joining("|")));
         }
       }
     } catch (IOException e) {
@@ -92,11 +113,11 @@ public final class Scans {
     ScanSource.Sql sql = (ScanSource.Sql) source;
     try {
       // Materialized, since JDBC's row interface takes an error in mid-stream for the end.
- List<String> rows = execute(engine, "WITH t AS MATERIALIZED (" + sql.select() + ") " + query);
-      sql.check().after(null);
+      List<String> rows = execute(engine, "WITH t AS MATERIALIZED (" + sql.select() + ") " + query);
+      sql.check().after(null, engine);
       return rows;
     } catch (SQLException e) {
-      sql.check().after(e.getMessage());
+      sql.check().after(e.getMessage(), engine);
       throw new IllegalStateException(e);
     }
   }

@@ -1,5 +1,8 @@
 package dev.stretto.catalog.files;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.stretto.catalog.Scans;
 import dev.stretto.model.plan.PlanNode.Scan;
 import io.airlift.compress.zstd.ZstdOutputStream;
@@ -17,17 +20,18 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class CsvTest extends FolderTest {
   private static final String HEADER = "order_id,zip,price,day,note\n";
-  private static final String BODY = "1,02134,1234.5,2024-01-31,\"a, b\"\n2,10001,0.25,2024-02-01,\n";
+  private static final String BODY =
+      "1,02134,1234.5,2024-01-31,\"a, b\"\n2,10001,0.25,2024-02-01,\n";
   private static final String CLEAN = HEADER + BODY;
-  private static final List<String> ROWS = List.of("1|02134|1234.5|2024-01-31|a, b", "2|10001|0.25|2024-02-01|null");
+  private static final List<String> ROWS =
+      List.of("1|02134|1234.5|2024-01-31|a, b", "2|10001|0.25|2024-02-01|null");
 
   /** Makes a file too large to be read whole during planning. */
-  private static final String PAST_THE_SAMPLE = ("1,2024-01-02," + "x".repeat(1000) + "\n").repeat(17_000);
+  private static final String PAST_THE_SAMPLE =
+      ("1,2024-01-02," + "x".repeat(1000) + "\n").repeat(17_000);
 
   static Stream<String> asPeopleSaveThem() {
     return Stream.of(
@@ -59,7 +63,8 @@ class CsvTest extends FolderTest {
   @MethodSource("asPeopleSaveThem")
   void givesTheCleanFilesAnswer(String content) throws Exception {
     text("t.csv", content);
-    assertThat(columns("t")).isEqualTo("order_id bigint, zip varchar, price double, day date, note varchar");
+    assertThat(columns("t"))
+        .isEqualTo("order_id bigint, zip varchar, price double, day date, note varchar");
     assertThat(rows("t")).isEqualTo(ROWS);
   }
 
@@ -83,7 +88,9 @@ class CsvTest extends FolderTest {
           2024-01-02T03:04:05.6789 # 2024-01-02 # timestamp # 2024-01-02 03:04:05.678 # 2024-01-02 00:00:00
           1/13/2024 3:04 PM # 1/2/2024 0:04:05.5 # timestamp # 2024-01-13 15:04:00 # 2024-01-02 00:04:05.5
           """)
-  void aColumnsTypeHoldsEveryValue(String first, String second, String type, String firstRead, String secondRead) throws Exception {
+  void aColumnsTypeHoldsEveryValue(
+      String first, String second, String type, String firstRead, String secondRead)
+      throws Exception {
     text("t.csv", "k,v\nx," + first + "\ny," + second + "\n");
     assertThat(columns("t")).isEqualTo("k varchar, v " + type);
     assertThat(rows("t", "v")).containsExactly(firstRead, secondRead);
@@ -104,7 +111,8 @@ class CsvTest extends FolderTest {
     assertThat(rows("t")).containsExactly("1|a", "2|b");
     assertThat(columns("header")).isEqualTo("a varchar, b varchar, a_2 varchar");
     assertThat(rows("header")).isEmpty();
-    assertThatThrownBy(() -> table("years")).hasMessageContainingAll("years.csv, line 1", "header_line");
+    assertThatThrownBy(() -> table("years"))
+        .hasMessageContainingAll("years.csv, line 1", "header_line");
     text("_years.options.json", "{\"version\": 1, \"header_line\": 1}");
     assertThat(rows("years", "2024")).containsExactly("6");
   }
@@ -113,8 +121,10 @@ class CsvTest extends FolderTest {
   void ambiguousValuesAreNotGuessed() throws Exception {
     text("t.csv", "id;day;amount\n1;01/02/2024;1.234\n");
     assertThat(rows("t", "id")).containsExactly("1");
-    assertThatThrownBy(() -> rows("t", "day")).hasMessageContainingAll("t.csv", "'01/02/2024' on line 2", "day_first");
-    assertThatThrownBy(() -> rows("t", "amount")).hasMessageContainingAll("t.csv", "'1.234' on line 2", "decimal_comma");
+    assertThatThrownBy(() -> rows("t", "day"))
+        .hasMessageContainingAll("t.csv", "'01/02/2024' on line 2", "day_first");
+    assertThatThrownBy(() -> rows("t", "amount"))
+        .hasMessageContainingAll("t.csv", "'1.234' on line 2", "decimal_comma");
     text("_t.options.json", "{\"version\": 1, \"day_first\": true, \"decimal_comma\": true}");
     assertThat(rows("t")).containsExactly("1|2024-02-01|1234");
     text("_t.options.json", "{\"version\": 1, \"dayfirst\": true}");
@@ -125,14 +135,20 @@ class CsvTest extends FolderTest {
   void aBrokenLineIsNamed() throws Exception {
     Map<String, String> causes =
         Map.of(
-            "3,x\n", "expected 5 fields",
-            "3,1,2,2024-01-01,a,b\n", "found 6",
-            "3,1,2,2024-01-01,\"open\n4,1,2,2024-01-01,x\n", "never closed",
-            HEADER, "header is repeated",
-            "3,1,2,2024-01-01,caf\u00e9\n", "not UTF-8");
+            "3,x\n",
+            "expected 5 fields",
+            "3,1,2,2024-01-01,a,b\n",
+            "found 6",
+            "3,1,2,2024-01-01,\"open\n4,1,2,2024-01-01,x\n",
+            "never closed",
+            HEADER,
+            "header is repeated",
+            "3,1,2,2024-01-01,caf\u00e9\n",
+            "not UTF-8");
     for (Map.Entry<String, String> cause : causes.entrySet()) {
       Files.writeString(file("t.csv"), CLEAN + cause.getKey(), StandardCharsets.ISO_8859_1);
-      assertThatThrownBy(() -> open(folder, false).table(SCHEMA, "t")).hasMessageContainingAll("t.csv, line 4", cause.getValue());
+      assertThatThrownBy(() -> open(folder, false).table(SCHEMA, "t"))
+          .hasMessageContainingAll("t.csv, line 4", cause.getValue());
     }
   }
 
@@ -140,18 +156,22 @@ class CsvTest extends FolderTest {
   void aLateChangeOfTypeWidensASmallFilesColumn() throws Exception {
     text("t.csv", "n,m\n" + "1,1\n".repeat(50_000) + "007,1.5\n");
     assertThat(columns("t")).isEqualTo("n varchar, m double");
-    assertThat(query(Scans.of(table("t")), "SELECT min(out_0), sum(out_1) FROM t")).containsExactly("007|50001.5");
+    assertThat(query(Scans.of(table("t")), "SELECT min(out_0), sum(out_1) FROM t"))
+        .containsExactly("007|50001.5");
   }
 
   @Test
   void aValuePastTheSampleIsNeverRoundedOrCut() throws Exception {
     text("t.csv", "n,day,note\n" + PAST_THE_SAMPLE + ",,\n1.5,2024-01-02 10:00,x\n");
-    assertThatThrownBy(() -> rows("t", "n")).hasMessageContainingAll("t.csv, line 17003", "'1.5'", "bigint");
+    assertThatThrownBy(() -> rows("t", "n"))
+        .hasMessageContainingAll("t.csv, line 17003", "'1.5'", "bigint");
     assertThatThrownBy(() -> rows("t", "day")).hasMessageContainingAll("t.csv, line 17003", "date");
     text("_t.options.json", "{\"version\": 1, \"types\": {\"n\": \"double\"}}");
-    assertThat(query(Scans.of(table("t"), "n"), "SELECT count(*), sum(out_0) FROM t")).containsExactly("17001|17001.5");
+    assertThat(query(Scans.of(table("t"), "n"), "SELECT count(*), sum(out_0) FROM t"))
+        .containsExactly("17001|17001.5");
     text("u.csv", "n,day,note\n" + PAST_THE_SAMPLE + "1,2\n");
-    assertThatThrownBy(() -> rows("u", "n")).hasMessageContainingAll("u.csv, line 17002", "Expected Number of Columns: 3");
+    assertThatThrownBy(() -> rows("u", "n"))
+        .hasMessageContainingAll("u.csv, line 17002", "Expected Number of Columns: 3");
   }
 
   @Test
@@ -161,7 +181,8 @@ class CsvTest extends FolderTest {
     text("t/3.csv", "id;price\nthree;3,5\n");
     text("t/4.csv", "\n");
     assertThat(columns("t")).isEqualTo("id varchar, price double, day date, extra varchar");
-    assertThat(rows("t")).containsExactly("1|2.0|2024-02-01|null", "2|2.5|2024-02-13|x", "three|3.5|null|null");
+    assertThat(rows("t"))
+        .containsExactly("1|2.0|2024-02-01|null", "2|2.5|2024-02-13|x", "three|3.5|null|null");
   }
 
   @Test
@@ -175,11 +196,14 @@ class CsvTest extends FolderTest {
   @Test
   void aCompressedFileThatIsCutShortFails() throws Exception {
     Path file = file("t.csv.gz");
-    compress(new GZIPOutputStream(Files.newOutputStream(file)), "note\n" + ("x".repeat(1000) + "\n").repeat(17_500));
+    compress(
+        new GZIPOutputStream(Files.newOutputStream(file)),
+        "note\n" + ("x".repeat(1000) + "\n").repeat(17_500));
     byte[] whole = Files.readAllBytes(file);
     Files.write(file, Arrays.copyOf(whole, whole.length - 100));
     Scan scan = Scans.of(table("t"));
-    assertThatThrownBy(() -> query(scan, "SELECT count(*) FROM t")).hasMessageContaining("t.csv.gz");
+    assertThatThrownBy(() -> query(scan, "SELECT count(*) FROM t"))
+        .hasMessageContaining("t.csv.gz");
   }
 
   private static void compress(OutputStream out, String content) throws IOException {

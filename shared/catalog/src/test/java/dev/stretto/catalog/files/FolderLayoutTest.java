@@ -1,5 +1,8 @@
 package dev.stretto.catalog.files;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.stretto.catalog.Catalogs;
 import dev.stretto.catalog.Connector;
 import dev.stretto.catalog.ScanSource;
@@ -16,8 +19,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class FolderLayoutTest extends FolderTest {
   @Test
@@ -29,8 +30,10 @@ class FolderLayoutTest extends FolderTest {
     text("two.jsonl", "{\"a\": 5}\n");
     text("notes.txt", "no table");
     text(".hidden.csv", "a\n1\n");
-    assertThat(connector.tables(SCHEMA)).containsExactly("bare", "one", "spark", "two.csv", "two.jsonl");
-    assertThat(connector.tables(SCHEMA).stream().flatMap(name -> rows(name).stream())).containsExactly("2", "1", "3", "4", "5");
+    assertThat(connector.tables(SCHEMA))
+        .containsExactly("bare", "one", "spark", "two.csv", "two.jsonl");
+    assertThat(connector.tables(SCHEMA).stream().flatMap(name -> rows(name).stream()))
+        .containsExactly("2", "1", "3", "4", "5");
     assertThatThrownBy(() -> table("two")).hasMessageContaining("two.csv or two.jsonl");
   }
 
@@ -38,7 +41,8 @@ class FolderLayoutTest extends FolderTest {
   void catalogsHaveSchemasOfTheirOwn() throws Exception {
     text("a/x.csv", "n\n1\n");
     text("b/y.csv", "n\n2\n");
-    Map<String, String> schemas = Map.of("a", folder.resolve("a").toString(), "b", folder.resolve("b").toString());
+    Map<String, String> schemas =
+        Map.of("a", folder.resolve("a").toString(), "b", folder.resolve("b").toString());
     Catalogs catalogs = new Catalogs(List.of(new CatalogConfig("lake", "files", schemas, false)));
     Connector lake = catalogs.connector("lake");
     assertThat(lake.schemas()).containsExactly("a", "b");
@@ -67,9 +71,11 @@ class FolderLayoutTest extends FolderTest {
       text("t/year=" + year + "/data.csv", "n\n1\n");
     }
     Domain late = Scans.between(Type.BIGINT, "10", null);
-    assertThat(query(Scans.of(table("t"), Map.of("year", late), null, "year"), "FROM t")).containsExactly("10", "11");
+    assertThat(query(Scans.of(table("t"), Map.of("year", late), null, "year"), "FROM t"))
+        .containsExactly("10", "11");
     Domain onlyNull = new Domain(null, null, List.of(), true);
-    assertThat(query(Scans.of(table("t"), Map.of("year", onlyNull), null, "year"), "FROM t")).containsExactly("null");
+    assertThat(query(Scans.of(table("t"), Map.of("year", onlyNull), null, "year"), "FROM t"))
+        .containsExactly("null");
     Domain nothing = new Domain(null, null, List.of(), false);
     assertThat(query(Scans.of(table("t"), Map.of("year", nothing), null), "FROM t")).isEmpty();
   }
@@ -77,10 +83,13 @@ class FolderLayoutTest extends FolderTest {
   @Test
   void columnsAreMatchedByNameAndWidened() throws Exception {
     parquet("t/1.parquet", "SELECT 1::INTEGER AS id, 'a' AS name, {x: 1} AS s");
-    parquet("t/2.parquet", "SELECT 'b' AS NAME, 5000000000 AS id, true AS added, {y: 'y', x: 2} AS s");
+    parquet(
+        "t/2.parquet", "SELECT 'b' AS NAME, 5000000000 AS id, true AS added, {y: 'y', x: 2} AS s");
     parquet("t/3.parquet", "SELECT 3 AS id WHERE false");
-    assertThat(columns("t")).isEqualTo("id bigint, name varchar, s row(\"x\" integer,\"y\" varchar), added boolean");
-    assertThat(rows("t")).containsExactly("1|a|{'f0': 1, 'f1': NULL}|null", "5000000000|b|{'f0': 2, 'f1': y}|true");
+    assertThat(columns("t"))
+        .isEqualTo("id bigint, name varchar, s row(\"x\" integer,\"y\" varchar), added boolean");
+    assertThat(rows("t"))
+        .containsExactly("1|a|{'f0': 1, 'f1': NULL}|null", "5000000000|b|{'f0': 2, 'f1': y}|true");
   }
 
   @Test
@@ -88,7 +97,8 @@ class FolderLayoutTest extends FolderTest {
     parquet("t/1.parquet", "SELECT 1 AS id, 1 AS code");
     parquet("t/2.parquet", "SELECT 2 AS id, 'x' AS code");
     assertThat(rows("t", "id")).containsExactly("1", "2");
-    assertThatThrownBy(() -> rows("t")).hasMessageContainingAll("'code'", "2.parquet", "varchar", "integer");
+    assertThatThrownBy(() -> rows("t"))
+        .hasMessageContainingAll("'code'", "2.parquet", "varchar", "integer");
   }
 
   @Test
@@ -127,14 +137,18 @@ class FolderLayoutTest extends FolderTest {
 
   @Test
   void theNextQuerySeesAddedAndReplacedFiles() throws Exception {
-    Path first = Files.setLastModifiedTime(parquet("t/1.parquet", "SELECT 1 AS a"), FileTime.fromMillis(2_000_000));
+    Path first =
+        Files.setLastModifiedTime(
+            parquet("t/1.parquet", "SELECT 1 AS a"), FileTime.fromMillis(2_000_000));
     assertThat(table("t")).isSameAs(table("t"));
     assertThat(rows("t")).containsExactly("1");
     Scan earlier = Scans.of(table("t"));
     parquet("t/2.parquet", "SELECT 2 AS a");
     assertThat(rows("t")).containsExactly("1", "2");
     assertThat(query(earlier, "FROM t")).containsExactly("1");
-    Files.setLastModifiedTime(Files.write(first, Files.readAllBytes(parquet("other.parquet", "SELECT 3 AS b"))), FileTime.fromMillis(1_000_000));
+    Files.setLastModifiedTime(
+        Files.write(first, Files.readAllBytes(parquet("other.parquet", "SELECT 3 AS b"))),
+        FileTime.fromMillis(1_000_000));
     assertThat(rows("t", "a", "b")).containsExactly("null|3", "2|null");
   }
 
@@ -144,10 +158,13 @@ class FolderLayoutTest extends FolderTest {
     Scan scan = Scans.of(table("t"));
     ScanSource running = connector.read(scan, Scans.splits(connector, scan));
     parquet("t/1.parquet", "SELECT * FROM range(9) t(a)");
-    assertThatThrownBy(() -> query(scan, "FROM t")).hasMessageContainingAll(file.toString(), "changed");
-    assertThatThrownBy(() -> Scans.rows(engine, running, "FROM t")).hasMessageContainingAll(file.toString(), "changed");
+    assertThatThrownBy(() -> query(scan, "FROM t"))
+        .hasMessageContainingAll(file.toString(), "changed");
+    assertThatThrownBy(() -> Scans.rows(engine, running, "FROM t"))
+        .hasMessageContainingAll(file.toString(), "changed");
     Files.delete(file);
-    assertThatThrownBy(() -> Scans.rows(engine, running, "FROM t")).hasMessageContainingAll(file.toString(), "vanished");
+    assertThatThrownBy(() -> Scans.rows(engine, running, "FROM t"))
+        .hasMessageContainingAll(file.toString(), "vanished");
   }
 
   @Test

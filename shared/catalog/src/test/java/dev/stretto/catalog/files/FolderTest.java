@@ -50,7 +50,10 @@ abstract class FolderTest {
   }
 
   static Connector open(Path folder, boolean writable) {
-    return new Catalogs(List.of(new CatalogConfig("files", "files", Map.of(SCHEMA, folder.toString()), writable))).connector("files");
+    return new Catalogs(
+            List.of(
+                new CatalogConfig("files", "files", Map.of(SCHEMA, folder.toString()), writable)))
+        .connector("files");
   }
 
   Path file(String name) throws IOException {
@@ -66,7 +69,13 @@ abstract class FolderTest {
   /** With row groups of 2,048 rows. */
   Path parquet(String name, String select) throws IOException, SQLException {
     Path file = file(name);
-    Scans.execute(engine, "COPY (" + select + ") TO " + SqlText.string(file.toString()) + " (FORMAT parquet, ROW_GROUP_SIZE 2048)");
+    Scans.execute(
+        engine,
+        "COPY ("
+            + select
+            + ") TO "
+            + SqlText.string(file.toString())
+            + " (FORMAT parquet, ROW_GROUP_SIZE 2048)");
     return file;
   }
 
@@ -75,7 +84,9 @@ abstract class FolderTest {
   }
 
   String columns(String name) {
-    return table(name).columns().stream().map(column -> column.name() + " " + column.type()).collect(Collectors.joining(", "));
+    return table(name).columns().stream()
+        .map(column -> column.name() + " " + column.type())
+        .collect(Collectors.joining(", "));
   }
 
   List<String> rows(String name, String... columns) {

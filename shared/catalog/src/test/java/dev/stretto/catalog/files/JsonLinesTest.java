@@ -1,5 +1,8 @@
 package dev.stretto.catalog.files;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.stretto.catalog.Scans;
 import dev.stretto.engine.type.Zoned;
 import java.util.List;
@@ -7,12 +10,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class JsonLinesTest extends FolderTest {
-  private static final String FIRST = "{\"Id\": 1, \"zip\": \"02134\", \"day\": \"2024-01-31\", \"tags\": [{\"n\": 1}]}";
-  private static final String SECOND = "{\"zip\": \"7\", \"Id\": 2, \"tags\": [{\"n\": 2.5, \"it's\": true}], \"late\": null}";
+  private static final String FIRST =
+      "{\"Id\": 1, \"zip\": \"02134\", \"day\": \"2024-01-31\", \"tags\": [{\"n\": 1}]}";
+  private static final String SECOND =
+      "{\"zip\": \"7\", \"Id\": 2, \"tags\": [{\"n\": 2.5, \"it's\": true}], \"late\": null}";
 
   static Stream<String> asPeopleSaveThem() {
     return Stream.of(
@@ -26,9 +29,13 @@ class JsonLinesTest extends FolderTest {
   @MethodSource("asPeopleSaveThem")
   void keysBecomeColumns(String content) throws Exception {
     text("t.jsonl", content);
-    assertThat(columns("t")).isEqualTo("id bigint, zip varchar, day date, tags array(row(\"n\" double,\"it's\" boolean)), late varchar");
+    assertThat(columns("t"))
+        .isEqualTo(
+            "id bigint, zip varchar, day date, tags array(row(\"n\" double,\"it's\" boolean)), late varchar");
     assertThat(rows("t"))
-        .containsExactly("1|02134|2024-01-31|[{'f0': 1.0, 'f1': NULL}]|null", "2|7|null|[{'f0': 2.5, 'f1': true}]|null");
+        .containsExactly(
+            "1|02134|2024-01-31|[{'f0': 1.0, 'f1': NULL}]|null",
+            "2|7|null|[{'f0': 2.5, 'f1': true}]|null");
   }
 
   @Test
@@ -36,14 +43,18 @@ class JsonLinesTest extends FolderTest {
     text("t/1.json", "{\"a\": 1, \"b\": {\"x\": 1}, \"c\": 123456789012345678901234567890}\n");
     text("t/2.json", "{\"a\": \"one\", \"b\": [2], \"d\": {}}\n");
     assertThat(columns("t")).isEqualTo("a varchar, b varchar, c varchar, d varchar");
-    assertThat(rows("t")).containsExactly("1|{\"x\":1}|123456789012345678901234567890|null", "one|[2]|null|{}");
+    assertThat(rows("t"))
+        .containsExactly("1|{\"x\":1}|123456789012345678901234567890|null", "one|[2]|null|{}");
   }
 
   @Test
   void offsetsMakeInstants() throws Exception {
-    text("t.jsonl", "{\"at\": \"1970-01-01T01:00:00.0019+01:00\"}\n{\"at\": \"1970-01-01T00:00:02Z\"}\n");
+    text(
+        "t.jsonl",
+        "{\"at\": \"1970-01-01T01:00:00.0019+01:00\"}\n{\"at\": \"1970-01-01T00:00:02Z\"}\n");
     assertThat(columns("t")).isEqualTo("at timestamp with time zone");
-    assertThat(query(Scans.of(table("t")), "SELECT " + Zoned.millis("out_0") + " FROM t")).containsExactly("1", "2000");
+    assertThat(query(Scans.of(table("t")), "SELECT " + Zoned.millis("out_0") + " FROM t"))
+        .containsExactly("1", "2000");
   }
 
   @Test
@@ -55,12 +66,17 @@ class JsonLinesTest extends FolderTest {
       assertThatThrownBy(() -> table(name)).hasMessageContaining(name + ".jsonl, line 2");
     }
     text("cases.jsonl", "{\"a\": 1}\n{\"A\": 2}\n");
-    assertThatThrownBy(() -> table("cases")).hasMessageContainingAll("cases.jsonl", "differ only in case");
+    assertThatThrownBy(() -> table("cases"))
+        .hasMessageContainingAll("cases.jsonl", "differ only in case");
   }
 
   @Test
   void aValuePastTheSampleIsNeverRounded() throws Exception {
-    text("t.jsonl", ("{\"n\": [1], \"pad\": \"" + "x".repeat(1000) + "\"}\n").repeat(17_000) + "{\"n\": [1.5]}\n");
-    assertThatThrownBy(() -> rows("t", "n")).hasMessageContainingAll("t.jsonl, line 17001", "'1.5'", "bigint");
+    text(
+        "t.jsonl",
+        ("{\"n\": [1], \"pad\": \"" + "x".repeat(1000) + "\"}\n").repeat(17_000)
+            + "{\"n\": [1.5]}\n");
+    assertThatThrownBy(() -> rows("t", "n"))
+        .hasMessageContainingAll("t.jsonl, line 17001", "'1.5'", "bigint");
   }
 }

@@ -1,5 +1,8 @@
 package dev.stretto.catalog.files;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.stretto.catalog.Scans;
 import dev.stretto.engine.type.SqlText;
 import dev.stretto.engine.type.Zoned;
@@ -26,8 +29,6 @@ import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class ParquetTypesTest extends FolderTest {
   @ParameterizedTest
@@ -59,14 +60,16 @@ class ParquetTypesTest extends FolderTest {
     assertThat(rows("t")).containsExactly(text);
     Scan scan = Scans.of(table("t"));
     String wanted = SqlText.cast("NULL", scan.outputs().get(0).type());
-    assertThat(query(scan, "SELECT typeof(out_0) = typeof(" + wanted + ") FROM t")).containsExactly("true");
+    assertThat(query(scan, "SELECT typeof(out_0) = typeof(" + wanted + ") FROM t"))
+        .containsExactly("true");
   }
 
   @Test
   void instantsAreInUtc() throws Exception {
     parquet("t.parquet", "SELECT TIMESTAMPTZ '1970-01-01 01:00:00.001999+01' AS v");
     assertThat(columns("t")).isEqualTo("v timestamp with time zone");
-    assertThat(query(Scans.of(table("t")), "SELECT " + Zoned.millis("out_0") + " FROM t")).containsExactly("1");
+    assertThat(query(Scans.of(table("t")), "SELECT " + Zoned.millis("out_0") + " FROM t"))
+        .containsExactly("1");
   }
 
   @Test
@@ -79,7 +82,12 @@ class ParquetTypesTest extends FolderTest {
   @Test
   void int96IsATimestamp() throws Exception {
     int julianDayOf2000 = 2_451_545;
-    byte[] value = ByteBuffer.allocate(12).order(ByteOrder.LITTLE_ENDIAN).putLong(3_600_123_456_789L).putInt(julianDayOf2000).array();
+    byte[] value =
+        ByteBuffer.allocate(12)
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .putLong(3_600_123_456_789L)
+            .putInt(julianDayOf2000)
+            .array();
     Files.write(file("t.parquet"), oneInt96(value));
     assertThat(columns("t")).isEqualTo("v timestamp");
     assertThat(rows("t")).containsExactly("2000-01-01 01:00:00.123");
@@ -99,12 +107,28 @@ class ParquetTypesTest extends FolderTest {
     int footer = out.size();
     int size = footer - magic.length;
     ColumnMetaData chunk =
-        new ColumnMetaData(int96, List.of(Encoding.PLAIN), List.of("v"), CompressionCodec.UNCOMPRESSED, 1, size, size, magic.length);
+        new ColumnMetaData(
+            int96,
+            List.of(Encoding.PLAIN),
+            List.of("v"),
+            CompressionCodec.UNCOMPRESSED,
+            1,
+            size,
+            size,
+            magic.length);
     List<SchemaElement> schema =
-        List.of(new SchemaElement("root").setNum_children(1), new SchemaElement("v").setType(int96).setRepetition_type(FieldRepetitionType.REQUIRED));
+        List.of(
+            new SchemaElement("root").setNum_children(1),
+            new SchemaElement("v").setType(int96).setRepetition_type(FieldRepetitionType.REQUIRED));
     Util.writeFileMetaData(
-        new FileMetaData(1, schema, 1, List.of(new RowGroup(List.of(new ColumnChunk(0).setMeta_data(chunk)), size, 1))), out);
-    out.write(ByteBuffer.allocate(4).order(ByteOrder.LITTLE_ENDIAN).putInt(out.size() - footer).array());
+        new FileMetaData(
+            1,
+            schema,
+            1,
+            List.of(new RowGroup(List.of(new ColumnChunk(0).setMeta_data(chunk)), size, 1))),
+        out);
+    out.write(
+        ByteBuffer.allocate(4).order(ByteOrder.LITTLE_ENDIAN).putInt(out.size() - footer).array());
     out.write(magic);
     return out.toByteArray();
   }

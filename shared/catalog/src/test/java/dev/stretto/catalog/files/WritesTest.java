@@ -1,5 +1,8 @@
 package dev.stretto.catalog.files;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.stretto.catalog.Scans;
 import dev.stretto.catalog.TableWriter;
 import dev.stretto.catalog.View;
@@ -23,11 +26,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class WritesTest extends FolderTest {
-  private static final List<Column> COLUMNS = List.of(new Column("k", Type.VARCHAR), new Column("n", Type.INTEGER));
+  private static final List<Column> COLUMNS =
+      List.of(new Column("k", Type.VARCHAR), new Column("n", Type.INTEGER));
   private static final AtomicInteger QUERIES = new AtomicInteger();
 
   private static QueryId query() {
@@ -43,7 +45,8 @@ class WritesTest extends FolderTest {
   }
 
   private Written stage(WriteHandle write, int attempt, String select) {
-    TableWriter.Staging staging = connector.writer().stage(write, new AttemptId(query(), new StageId(0), 0, attempt), select);
+    TableWriter.Staging staging =
+        connector.writer().stage(write, new AttemptId(query(), new StageId(0), 0, attempt), select);
     try {
       return staging.finish(Long.parseLong(Scans.execute(engine, staging.statement()).get(0)));
     } catch (SQLException e) {
@@ -70,12 +73,14 @@ class WritesTest extends FolderTest {
   void onlyTheAttemptsThatCountAppearAndOnlyAtCommit() throws Exception {
     WriteHandle write = create("t");
     stage(write, 0, "SELECT 'lost', 0");
-    List<Written> counted = List.of(stage(write, 1, "SELECT 'a', 1"), stage(write, 2, "SELECT 'b', 2 WHERE false"));
+    List<Written> counted =
+        List.of(stage(write, 1, "SELECT 'a', 1"), stage(write, 2, "SELECT 'b', 2 WHERE false"));
     assertThat(connector.tables(SCHEMA)).isEmpty();
     connector.writer().commit(write, counted);
     assertThat(rows("t")).containsExactly("a|1");
     assertThat(parquetFiles()).hasSize(1);
-    assertThatThrownBy(() -> connector.writer().commit(write, counted)).hasMessageContaining("already ended");
+    assertThatThrownBy(() -> connector.writer().commit(write, counted))
+        .hasMessageContaining("already ended");
     connector.writer().abort(write);
     assertThat(rows("t")).containsExactly("a|1");
   }
@@ -86,14 +91,25 @@ class WritesTest extends FolderTest {
     stage(write, 0, "SELECT 'a', 1");
     connector.writer().abort(write);
     assertThat(parquetFiles()).isEmpty();
-    assertThatThrownBy(() -> stage(write, 1, "SELECT 'late', 1")).hasMessageContaining("the write has ended");
+    assertThatThrownBy(() -> stage(write, 1, "SELECT 'late', 1"))
+        .hasMessageContaining("the write has ended");
   }
 
   @Test
   void partitionValuesComeBackAsTheyWere() throws Exception {
-    run(create("t", "k"), "FROM (VALUES ('007', 1), (NULL, 2), ('', 3), ('NULL', 4), ('../a/b=c%20 +', 5))");
+    run(
+        create("t", "k"),
+        "FROM (VALUES ('007', 1), (NULL, 2), ('', 3), ('NULL', 4), ('../a/b=c%20 +', 5))");
     run(insert("t"), "FROM (VALUES ('007', 6), ('__HIVE_DEFAULT_PARTITION__', 7))");
-    List<String> expected = List.of("007|1", "null|2", "|3", "NULL|4", "../a/b=c%20 +|5", "007|6", "__HIVE_DEFAULT_PARTITION__|7");
+    List<String> expected =
+        List.of(
+            "007|1",
+            "null|2",
+            "|3",
+            "NULL|4",
+            "../a/b=c%20 +|5",
+            "007|6",
+            "__HIVE_DEFAULT_PARTITION__|7");
     assertThat(columns("t")).isEqualTo("k varchar, n integer");
     assertThat(rows("t")).containsExactlyInAnyOrderElementsOf(expected);
     assertThat(plainDuckDb("SELECT k, n", "t")).containsExactlyInAnyOrderElementsOf(expected);
@@ -112,17 +128,27 @@ class WritesTest extends FolderTest {
 
   @Test
   void typesSurviveAndAreOrdinaryParquet() throws Exception {
-    Type row = Type.row(List.of(new Type.Field("At", Type.TIMESTAMP), new Type.Field(null, Type.varchar(3))));
+    Type row =
+        Type.row(
+            List.of(new Type.Field("At", Type.TIMESTAMP), new Type.Field(null, Type.varchar(3))));
     List<Column> columns =
-        List.of(new Column("c", Type.fixedChar(3)), new Column("j", Type.JSON), new Column("u", Type.UUID),
-            new Column("z", Type.TIMESTAMP_WITH_TIME_ZONE), new Column("r", Type.map(Type.TINYINT, Type.array(row))));
+        List.of(
+            new Column("c", Type.fixedChar(3)),
+            new Column("j", Type.JSON),
+            new Column("u", Type.UUID),
+            new Column("z", Type.TIMESTAMP_WITH_TIME_ZONE),
+            new Column("r", Type.map(Type.TINYINT, Type.array(row))));
     String values =
-        "SELECT 'a', '[1]', '00000000-0000-0000-0000-0000000000ab', " + Zoned.of("1001", ZoneOffset.UTC)
+        "SELECT 'a', '[1]', '00000000-0000-0000-0000-0000000000ab', "
+            + Zoned.of("1001", ZoneOffset.UTC)
             + ", MAP {1::TINYINT: [{f0: TIMESTAMP '2020-01-02 03:04:05.678', f1: 'x'}, NULL]}";
     run(connector.writer().beginCreate(query(), SCHEMA, "t", columns, List.of()), values);
     assertThat(table("t").columns()).isEqualTo(columns);
-    assertThat(rows("t")).isEqualTo(Scans.execute(engine, "SELECT CAST(COLUMNS(*) AS VARCHAR) FROM (" + values + ")"));
-    assertThat(plainDuckDb("SELECT typeof(u), epoch_ms(z), r[1][1].at::VARCHAR", "t")).containsExactly("UUID|1001|2020-01-02 03:04:05.678");
+    assertThat(rows("t"))
+        .isEqualTo(
+            Scans.execute(engine, "SELECT CAST(COLUMNS(*) AS VARCHAR) FROM (" + values + ")"));
+    assertThat(plainDuckDb("SELECT typeof(u), epoch_ms(z), r[1][1].at::VARCHAR", "t"))
+        .containsExactly("UUID|1001|2020-01-02 03:04:05.678");
   }
 
   @Test
@@ -130,7 +156,8 @@ class WritesTest extends FolderTest {
     WriteHandle first = create("t");
     WriteHandle second = create("t");
     run(second, "SELECT 'second', 2");
-    assertThatThrownBy(() -> run(first, "SELECT 'first', 1")).hasMessageContaining("already exists");
+    assertThatThrownBy(() -> run(first, "SELECT 'first', 1"))
+        .hasMessageContaining("already exists");
     assertThat(rows("t")).containsExactly("second|2");
     assertThat(parquetFiles()).hasSize(1);
   }
@@ -174,7 +201,8 @@ class WritesTest extends FolderTest {
   void aCommitThatFailsHalfwayIsUndone() throws Exception {
     run(create("t", "n"), "SELECT 'kept', 1");
     text("t/n=3", "");
-    assertThatThrownBy(() -> run(insert("t"), "FROM (VALUES ('a', 2), ('b', 3))")).hasMessageContaining("n=3");
+    assertThatThrownBy(() -> run(insert("t"), "FROM (VALUES ('a', 2), ('b', 3))"))
+        .hasMessageContaining("n=3");
     assertThat(parquetFiles()).hasSize(1);
   }
 
@@ -194,12 +222,15 @@ class WritesTest extends FolderTest {
     run(insert("theirs"), "SELECT 2, 'b'");
     assertThat(rows("theirs")).containsExactly("1|a", "2|b");
     text("file.csv", "a\n1\n");
-    assertThatThrownBy(() -> connector.writer().dropTable(SCHEMA, "theirs")).hasMessageContaining("did not create");
-    assertThatThrownBy(() -> connector.writer().dropTable(SCHEMA, "file")).hasMessageContaining("did not create");
+    assertThatThrownBy(() -> connector.writer().dropTable(SCHEMA, "theirs"))
+        .hasMessageContaining("did not create");
+    assertThatThrownBy(() -> connector.writer().dropTable(SCHEMA, "file"))
+        .hasMessageContaining("did not create");
     assertThatThrownBy(() -> insert("file")).hasMessageContaining("not a folder of Parquet");
     run(create("ours"), "SELECT 'a', 1");
     Path added = text("ours/_notes.txt", "mine");
-    assertThatThrownBy(() -> connector.writer().dropTable(SCHEMA, "ours")).hasMessageContaining("_notes.txt");
+    assertThatThrownBy(() -> connector.writer().dropTable(SCHEMA, "ours"))
+        .hasMessageContaining("_notes.txt");
     Files.delete(added);
     connector.writer().dropTable(SCHEMA, "ours");
     assertThat(connector.tables(SCHEMA)).containsExactly("file", "theirs");
@@ -214,7 +245,9 @@ class WritesTest extends FolderTest {
     assertThatThrownBy(() -> create("t", "missing")).hasMessageContaining("'missing'");
     assertThatThrownBy(() -> create("t", "k", "n")).hasMessageContaining("no other column");
     List<Column> interval = List.of(new Column("i", Type.array(Type.INTERVAL_DAY_TO_SECOND)));
-    assertThatThrownBy(() -> connector.writer().beginCreate(query(), SCHEMA, "t", interval, List.of())).hasMessageContaining("interval day to second");
+    assertThatThrownBy(
+            () -> connector.writer().beginCreate(query(), SCHEMA, "t", interval, List.of()))
+        .hasMessageContaining("interval day to second");
     text("Taken.csv", "a\n1\n");
     assertThatThrownBy(() -> create("taken")).hasMessageContaining("already exists");
     assertThatThrownBy(() -> open(folder, false).writer()).hasMessageContaining("read-only");
@@ -224,20 +257,23 @@ class WritesTest extends FolderTest {
   void viewsAreStored() {
     View view = new View("SELECT 1", "tpch", null);
     connector.writer().createView(SCHEMA, "a: view", new View("SELECT 0", null, null), false);
-    assertThatThrownBy(() -> connector.writer().createView(SCHEMA, "a: view", view, false)).hasMessageContaining("already exists");
+    assertThatThrownBy(() -> connector.writer().createView(SCHEMA, "a: view", view, false))
+        .hasMessageContaining("already exists");
     assertThatThrownBy(() -> create("a: view")).hasMessageContaining("already exists");
     connector.writer().createView(SCHEMA, "a: view", view, true);
     assertThat(open(folder, false).view(SCHEMA, "a: view")).contains(view);
     assertThat(connector.tables(SCHEMA)).containsExactly("a: view");
     connector.writer().dropView(SCHEMA, "a: view");
-    assertThatThrownBy(() -> connector.writer().dropView(SCHEMA, "a: view")).hasMessageContaining("does not exist");
+    assertThatThrownBy(() -> connector.writer().dropView(SCHEMA, "a: view"))
+        .hasMessageContaining("does not exist");
   }
 
   @Test
   void aLaterFormatIsRefused() throws Exception {
     run(create("t"), "SELECT 'a', 1");
     Path manifest = folder.resolve("t/_stretto.json");
-    Files.writeString(manifest, Files.readString(manifest).replace("\"version\":1", "\"version\":2"));
+    Files.writeString(
+        manifest, Files.readString(manifest).replace("\"version\":1", "\"version\":2"));
     assertThatThrownBy(() -> table("t")).hasMessageContainingAll("_stretto.json", "version");
   }
 }

@@ -1,5 +1,9 @@
 package dev.stretto.catalog.generated;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
 import dev.stretto.catalog.Connector;
 import dev.stretto.catalog.Scans;
 import dev.stretto.catalog.Table;
@@ -10,9 +14,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.withinPercentage;
 
 /** Expected values are Presto 0.287's. */
 class GeneratedConnectorTest {
@@ -29,7 +30,8 @@ class GeneratedConnectorTest {
 
   @Test
   void lineitemComesInSeveralSplitsAndAgainFromTheCache() {
-    Scan scan = Scans.of(tiny(TPCH, "lineitem"), "shipmode", "orderkey", "extendedprice", "linenumber");
+    Scan scan =
+        Scans.of(tiny(TPCH, "lineitem"), "shipmode", "orderkey", "extendedprice", "linenumber");
     List<String> rows = rows(TPCH, scan);
     assertThat(Scans.splits(TPCH, scan)).hasSize(4);
     assertThat(rows.size()).isEqualTo(60175);
@@ -45,17 +47,24 @@ class GeneratedConnectorTest {
     assertThat(groups).hasSize(4);
     for (SplitGroup group : groups) {
       assertThat(new HashSet<>(Scans.rows(TPCH.read(lines, Scans.splits(List.of(group), lines)))))
-          .isEqualTo(new HashSet<>(Scans.rows(TPCH.read(orders, Scans.splits(List.of(group), orders)))));
+          .isEqualTo(
+              new HashSet<>(Scans.rows(TPCH.read(orders, Scans.splits(List.of(group), orders)))));
     }
     assertThat(Scans.statistics(tiny(TPCH, "orders"), "orderkey").clustering())
         .isEqualTo(Scans.statistics(tiny(TPCH, "lineitem"), "orderkey").clustering())
-        .isNotEqualTo(Scans.statistics(TPCH.table("sf1", "lineitem").orElseThrow(), "orderkey").clustering());
+        .isNotEqualTo(
+            Scans.statistics(TPCH.table("sf1", "lineitem").orElseThrow(), "orderkey").clustering());
   }
 
   @Test
   void aKeyAtEitherEdgeOfAPartNeedsOnlyThatPart() {
     for (String key : List.of("1", "14982", "14983", "60000")) {
-      Scan scan = Scans.of(tiny(TPCH, "orders"), Map.of("orderkey", Scans.between(Type.BIGINT, key, key)), null, "orderkey");
+      Scan scan =
+          Scans.of(
+              tiny(TPCH, "orders"),
+              Map.of("orderkey", Scans.between(Type.BIGINT, key, key)),
+              null,
+              "orderkey");
       assertThat(Scans.splits(TPCH, scan)).hasSize(1);
       assertThat(rows(TPCH, scan)).contains(key);
     }
@@ -85,7 +94,8 @@ class GeneratedConnectorTest {
   @Test
   void tpcdsHasCharsDecimalsAndNulls() {
     Table centers = tiny(TPCDS, "call_center");
-    Scan scan = Scans.of(centers, "cc_call_center_sk", "cc_hours", "cc_gmt_offset", "cc_closed_date_sk");
+    Scan scan =
+        Scans.of(centers, "cc_call_center_sk", "cc_hours", "cc_gmt_offset", "cc_closed_date_sk");
     assertThat(scan.outputs().stream().map(output -> output.type().toString()))
         .containsExactly("bigint", "char(20)", "decimal(5,2)", "integer");
     assertThat(rows(TPCDS, scan)).containsExactly("1|8AM-4PM|-5.00|null", "2|8AM-8AM|-5.00|null");
@@ -94,6 +104,7 @@ class GeneratedConnectorTest {
   @Test
   @org.junit.jupiter.api.Tag("slow")
   void commentsComeFromTheFullTextPool() {
-    assertThat(rows(TPCH, Scans.of(tiny(TPCH, "region"), "comment"))).contains("hs use ironic, even requests. s");
+    assertThat(rows(TPCH, Scans.of(tiny(TPCH, "region"), "comment")))
+        .contains("hs use ironic, even requests. s");
   }
 }

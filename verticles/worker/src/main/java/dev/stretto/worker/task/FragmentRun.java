@@ -63,11 +63,11 @@ final class FragmentRun {
         execute(sources, select);
       } catch (SQLException | IOException e) {
         task.checkNotStopped();
-        sources.check(String.valueOf(e.getMessage()));
+        sources.check(String.valueOf(e.getMessage()), facilities.engine());
         throw e;
       }
       task.checkNotStopped();
-      sources.check(null);
+      sources.check(null, facilities.engine());
     }
     // Before the end is marked, for a reader that sees it may take and drop the pages.
     List<byte[]> inline = output.inline();

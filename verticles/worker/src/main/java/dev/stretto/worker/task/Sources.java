@@ -2,6 +2,7 @@ package dev.stretto.worker.task;
 
 import dev.stretto.catalog.Catalogs;
 import dev.stretto.catalog.ScanSource;
+import dev.stretto.engine.instance.Engine;
 import dev.stretto.engine.type.ArrowFields;
 import dev.stretto.exchange.Pages;
 import dev.stretto.exchange.input.InputReader;
@@ -86,8 +87,8 @@ final class Sources implements AutoCloseable {
   }
 
   /** Throws if a source changed while it was read, or caused the engine's error. */
-  void check(@Nullable String engineError) {
-    checks.forEach(check -> check.after(engineError));
+  void check(@Nullable String engineError, Engine engine) {
+    checks.forEach(check -> check.after(engineError, engine));
   }
 
   @Override

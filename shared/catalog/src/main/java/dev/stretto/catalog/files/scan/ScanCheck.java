@@ -6,8 +6,10 @@ import dev.stretto.catalog.files.folder.FileName;
 import dev.stretto.catalog.files.format.Reader;
 import dev.stretto.catalog.files.text.Misfit;
 import dev.stretto.catalog.files.text.TextBytes;
-import dev.stretto.model.error.ErrorCode;
+import dev.stretto.engine.instance.Engine;
 import dev.stretto.model.error.StrettoException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -16,19 +18,16 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Blames the right file for a scan's failure, and fails a scan whose files were not sound. */
 final class ScanCheck implements ScanSource.Check {
-  private static final int MAX_NAMED_FILES = 5;
   private static final Pattern CSV_LINE = Pattern.compile("CSV Error on Line: (\\d+)");
 
-  /** What DuckDB says, without naming the file, when it cannot decode one. */
+  /** How DuckDB may start a message, with no file's name in it, when it cannot decode one. */
   private static final Pattern UNNAMED_DAMAGE =
       Pattern.compile(
-          "TProtocolException|don't know what type|[Dd]ecompress|(?i:gzip|zstd|snappy)|Out of buffer|Parquet file is likely corrupted"
-              + "|Invalid string encoding found in Parquet|Unsupported page encoding|Dictionary.* out of range");
+          "(Invalid|IO|Serialization|INTERNAL) Error|(?i:parquet|gzip|zstd|snappy|decompress)");
 
   private final Map<DataFile, Reader> files;
   private final long started = System.nanoTime();
@@ -38,7 +37,7 @@ final class ScanCheck implements ScanSource.Check {
   }
 
   @Override
-  public void after(@Nullable String error) {
+  public void after(@Nullable String error, Engine engine) {
     files.keySet().forEach(DataFile::requireUnchanged);
     if (error == null) {
       List<DataFile> text =
@@ -49,40 +48,42 @@ final class ScanCheck implements ScanSource.Check {
       if (!text.isEmpty()) {
         TextBytes.requireComplete(text, Duration.ofNanos(System.nanoTime() - started));
       }
-          } else {
+    } else {
       // DuckDB may quote the statement, in which every file is named.
-      blame(error.split("\n\nLINE ", 2)[0]);
+      blame(error.split("\n\nLINE ", 2)[0], engine);
     }
   }
 
-  private void blame(String error) {
+  private void blame(String error, Engine engine) {
     Optional<DataFile> named =
         files.keySet().stream()
             .filter(file -> error.contains(file.path()))
             .max(Comparator.comparing(file -> file.path().length()));
     if (named.isPresent()) {
-      DataFile file = named.get();
-      Misfit.explain(error, file, Objects.requireNonNull(files.get(file)));
-      Matcher line = CSV_LINE.matcher(error);
-      throw line.find()
-          ? file.bad(Long.parseLong(line.group(1)), cause(error.substring(line.end())))
-          : file.bad("cannot be read: " + cause(error));
+      throw fault(named.get(), error);
     }
-    if (!files.isEmpty()
-        && error.matches("(?s).*(Invalid|IO|Invalid Input) Error.*")
-        && UNNAMED_DAMAGE.matcher(error).find()) {
-      String names =
-          files.keySet().stream()
-              .limit(MAX_NAMED_FILES)
-              .map(DataFile::path)
-              .collect(Collectors.joining(" or "));
-      String others =
-          files.size() > MAX_NAMED_FILES
-              ? " or one of the " + (files.size() - MAX_NAMED_FILES) + " after them"
-              : "";
-      throw new StrettoException(
-          ErrorCode.BAD_DATA, "File " + names + others + " is corrupt: " + cause(error));
+    if (UNNAMED_DAMAGE.matcher(error).find()) {
+      files.forEach((file, reader) -> readAlone(file, reader, engine));
     }
+  }
+
+  private void readAlone(DataFile file, Reader reader, Engine engine) {
+    try {
+      engine.query(
+          "SELECT max(hash(COLUMNS(*))) FROM " + reader.over(List.of(file)), ResultSet::next);
+    } catch (SQLException e) {
+      throw fault(file, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private StrettoException fault(DataFile file, String error) {
+    Misfit.explain(error, file, Objects.requireNonNull(files.get(file)));
+    Matcher line = CSV_LINE.matcher(error);
+    return line.find()
+        ? file.bad(Long.parseLong(line.group(1)), cause(error.substring(line.end())))
+        : file.bad(
+            "cannot be read: "
+                + cause(error.replaceFirst("(?s)^.*pending query result\\s*Error: ", "")));
   }
 
   /** Without DuckDB's advice, which is about options that our users do not have. */

@@ -90,7 +90,10 @@ final class CsvSample {
 
   private static CsvReader<CsvRecord> parse(String text, char delimiter, char quote) {
     boolean spacedQuotes = delimiter != '\t' && text.contains(delimiter + " " + quote);
-    return parser(delimiter, quote).trimWhitespacesAroundQuotes(spacedQuotes).allowExtraCharsAfterClosingQuote(!spacedQuotes).ofCsvRecord(text);
+    return parser(delimiter, quote)
+        .trimWhitespacesAroundQuotes(spacedQuotes)
+        .allowExtraCharsAfterClosingQuote(!spacedQuotes)
+        .ofCsvRecord(text);
   }
 
   private static List<CsvRecord> start(TextBytes.Head head, char delimiter, char quote) {

@@ -229,7 +229,9 @@ public final class TextTables {
 
   static String compression(DataFile file) {
     FileName.Compression compression = FileName.of(file.path()).compression();
-    return compression == FileName.Compression.NONE ? "" : ", compression = '" + compression.name().toLowerCase(Locale.ROOT) + "'";
+    return compression == FileName.Compression.NONE
+        ? ""
+        : ", compression = '" + compression.name().toLowerCase(Locale.ROOT) + "'";
   }
 
   private static Content content(

@@ -5,6 +5,7 @@ import dev.stretto.dispatch.access.BrowserGuard;
 import dev.stretto.dispatch.http.JsonResponses;
 import dev.stretto.dispatch.http.NodeEndpoints;
 import dev.stretto.dispatch.http.QueryEndpoints;
+import dev.stretto.dispatch.http.StaticFiles;
 import dev.stretto.dispatch.metrics.MetricsEndpoint;
 import dev.stretto.dispatch.metrics.Totals;
 import dev.stretto.dispatch.protocol.StatementEndpoint;
@@ -20,13 +21,9 @@ import dev.stretto.model.id.NodeId;
 import dev.stretto.model.settings.DispatchSettings;
 import io.vertx.core.Vertx;
 import io.vertx.core.WorkerExecutor;
-import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.Router;
-import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.CorsHandler;
-import java.io.InputStream;
 import java.util.Set;
 
 /** Every route, behind the checks that it needs. */
@@ -70,25 +67,7 @@ record Endpoints(
     streams.mount(router);
     Bridge.mount(router, vertx, subscriptions);
     new MetricsEndpoint(vertx, queries, services.workers(), totals, threads).mount(router);
-    router.get("/openapi.yaml").handler(this::sendOpenApi);
+    new StaticFiles(threads).mount(router);
     return router;
-  }
-
-  private void sendOpenApi(RoutingContext context) {
-    threads
-        .executeBlocking(
-            () -> {
-              try (InputStream file = Endpoints.class.getResourceAsStream("openapi.yaml")) {
-                return Buffer.buffer(file.readAllBytes());
-              }
-            },
-            false)
-        .onComplete(
-            text ->
-                context
-                    .response()
-                    .putHeader(HttpHeaders.CONTENT_TYPE, "application/yaml")
-                    .end(text),
-            context::fail);
   }
 }

@@ -33,6 +33,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <duckdb.version>1.5.6.0</duckdb.version>
     <presto.version>0.296</presto.version>
     <slf4j.version>2.0.17</slf4j.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableAllWarnings -Xep:UnusedVariable:ERROR -Xep:UnusedMethod:ERROR -Xep:DefaultCharset:ERROR -Xep:StringCaseLocaleUsage:ERROR</errorprone.flags>
@@ -137,7 +138,7 @@
       <dependency>
         <groupId>org.duckdb</groupId>
         <artifactId>duckdb_jdbc</artifactId>
-        <version>1.5.6.0</version>
+        <version>${duckdb.version}</version>
       </dependency>
       <dependency>
         <groupId>io.trino.tpch</groupId>

@@ -1,0 +1,42 @@
+package dev.stretto.launcher.cli;
+
+import dev.stretto.launcher.client.ClientSession;
+import dev.stretto.launcher.client.StrettoClient;
+import io.vertx.core.Vertx;
+import java.net.URI;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags of commands that talk to a server. */
+final class ClientOptions {
+  private static final String PASSWORD_VARIABLE = "STRETTO_PASSWORD";
+
+  @Option(
+      names = "--user",
+      paramLabel = "NAME",
+      description =
+          "Default: your login name. A password comes from $$"
+              + PASSWORD_VARIABLE
+              + ", and is sent only over HTTPS.")
+  private String user = System.getProperty("user.name");
+
+  @Option(
+      names = "--trust",
+      paramLabel = "FILE",
+      description = "A PEM certificate to trust for HTTPS.")
+  private @Nullable Path authority;
+
+  StrettoClient connect(Vertx vertx, String server) {
+    return StrettoClient.of(
+        vertx, URI.create(server.contains("://") ? server : "http://" + server), authority);
+  }
+
+  ClientSession session(@Nullable String server) {
+    ClientSession session = new ClientSession().user(user);
+    String password = System.getenv(PASSWORD_VARIABLE);
+    return password != null && server != null && server.startsWith("https://")
+        ? session.password(password)
+        : session;
+  }
+}

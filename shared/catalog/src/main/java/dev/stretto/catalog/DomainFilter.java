@@ -82,7 +82,7 @@ public final class DomainFilter {
     }
   }
 
-  private static byte @Nullable [] utf8(Literal literal) {
+  static byte @Nullable [] utf8(Literal literal) {
     String text = literal.text();
     return text != null && literal.type().is(Kind.VARCHAR)
         ? text.getBytes(StandardCharsets.UTF_8)

@@ -15,4 +15,8 @@ public record AggregateCall(
   public static AggregateCall of(Symbol output, String function, Expr... arguments) {
     return new AggregateCall(output, function, List.of(arguments), false, null, List.of());
   }
+
+  public AggregateCall withArguments(List<Expr> changed) {
+    return new AggregateCall(output, function, changed, distinct, filter, order);
+  }
 }

@@ -7,4 +7,8 @@ public record Estimate(double rows, double bytes) {
   public boolean known() {
     return rows >= 0;
   }
+
+  public Estimate times(double factor) {
+    return new Estimate(rows * factor, bytes * factor);
+  }
 }

@@ -8,8 +8,10 @@ import dev.stretto.model.table.Domain;
 import dev.stretto.model.table.TableHandle;
 import dev.stretto.model.table.WriteHandle;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,18 +34,24 @@ public sealed interface PlanNode {
     return withInputs(inputs().stream().map(rule).toList());
   }
 
-  /** This node and all beneath it that are of the kind, in pre-order. */
+  /**
+   * This node and all beneath it that are of the kind, in pre-order. The subplan that several uses
+   * share is searched once.
+   */
   default <T extends PlanNode> List<T> find(Class<T> kind) {
     List<T> found = new ArrayList<>();
-    collect(this, kind, found);
+    collect(this, kind, found, new HashSet<>());
     return found;
   }
 
-  private static <T> void collect(PlanNode node, Class<T> kind, List<T> found) {
+  private static <T> void collect(
+      PlanNode node, Class<T> kind, List<T> found, Set<Integer> entered) {
     if (kind.isInstance(node)) {
       found.add(kind.cast(node));
     }
-    node.inputs().forEach(input -> collect(input, kind, found));
+    if (!(node instanceof Shared shared) || entered.add(shared.id())) {
+      node.inputs().forEach(input -> collect(input, kind, found, entered));
+    }
   }
 
   private static List<Symbol> concat(List<Symbol> first, List<Symbol> second) {
@@ -132,6 +140,14 @@ public sealed interface PlanNode {
       boolean replicated,
       @Nullable String groupedBy)
       implements Leaf {
+    public Scan withConstraint(Map<String, Domain> narrower) {
+      return new Scan(id, table, outputs, columns, narrower, replicated, groupedBy);
+    }
+
+    public Scan placed(boolean everyTaskReadsAll, @Nullable String groupingColumn) {
+      return new Scan(id, table, outputs, columns, constraint, everyTaskReadsAll, groupingColumn);
+    }
+
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.scan(this);
@@ -156,6 +172,10 @@ public sealed interface PlanNode {
   record RemoteSource(
       SourceId id, StageId stage, List<Symbol> outputs, boolean replicated, List<SortKey> order)
       implements Leaf {
+    public RemoteSource everywhere() {
+      return new RemoteSource(id, stage, outputs, true, order);
+    }
+
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.remoteSource(this);
@@ -199,7 +219,33 @@ public sealed interface PlanNode {
     /** Right rows with a match. */
     RIGHT_SEMI,
     /** Right rows with no match. */
-    RIGHT_ANTI
+    RIGHT_ANTI;
+
+    /** The kind that gives the same rows when the inputs change places. */
+    public JoinKind flipped() {
+      return switch (this) {
+        case INNER, FULL -> this;
+        case LEFT -> RIGHT;
+        case RIGHT -> LEFT;
+        case SEMI -> RIGHT_SEMI;
+        case RIGHT_SEMI -> SEMI;
+        case ANTI -> RIGHT_ANTI;
+        case RIGHT_ANTI -> ANTI;
+      };
+    }
+
+    public boolean emitsUnmatchedLeft() {
+      return this == LEFT || this == FULL || this == ANTI;
+    }
+
+    public boolean emitsUnmatchedRight() {
+      return flipped().emitsUnmatchedLeft();
+    }
+
+    /** Whether tasks may each join a share of the left input to all of the right one. */
+    public boolean canReplicateRight() {
+      return this == INNER || this == LEFT || this == SEMI || this == ANTI;
+    }
   }
 
   /** An equality of two symbols of one type. If null-safe, NULL matches NULL. */
@@ -229,6 +275,13 @@ public sealed interface PlanNode {
     @Override
     public PlanNode withInputs(List<PlanNode> inputs) {
       return new Join(kind, inputs.get(0), inputs.get(1), keys, residual);
+    }
+
+    /** The same join with its inputs exchanged, which also reorders its outputs. */
+    public Join flipped() {
+      List<JoinKey> mirrored =
+          keys.stream().map(key -> new JoinKey(key.right(), key.left(), key.nullSafe())).toList();
+      return new Join(kind.flipped(), right, left, mirrored, residual);
     }
 
     @Override

@@ -58,4 +58,17 @@ public record Stage(
   public List<RemoteSource> remoteSources() {
     return fragment.find(RemoteSource.class);
   }
+
+  public Stage withFragment(PlanNode changed) {
+    return running(changed, distribution, repeatable);
+  }
+
+  /** The same output, made another way. */
+  public Stage running(PlanNode changed, Distribution tasks, boolean sameOnEveryRun) {
+    return new Stage(id, changed, tasks, output, materialized, sameOnEveryRun, estimate);
+  }
+
+  public Stage asMaterialized() {
+    return new Stage(id, fragment, distribution, output, true, repeatable, estimate);
+  }
 }

@@ -104,6 +104,10 @@ public final class SessionProperties {
           SessionProperty.size(
               "single_task_max_size", "16MB", "The input size under which a query stays one task"));
 
+  public static final SessionProperty<Integer> QUERY_MAX_STAGE_COUNT =
+      add(
+          SessionProperty.count(
+              "query_max_stage_count", 300, 1, "The most stages that a query may have"));
   public static final SessionProperty<Integer> QUERY_PRIORITY =
       add(
           SessionProperty.count(

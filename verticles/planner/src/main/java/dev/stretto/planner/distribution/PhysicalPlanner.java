@@ -3,7 +3,6 @@ package dev.stretto.planner.distribution;
 import dev.stretto.catalog.Table;
 import dev.stretto.model.id.StageId;
 import dev.stretto.model.plan.ClusterShape;
-import dev.stretto.model.plan.Estimate;
 import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.plan.PlanText;
 import dev.stretto.model.plan.QueryPlan;
@@ -12,10 +11,14 @@ import dev.stretto.model.plan.Stage.Distribution;
 import dev.stretto.model.plan.Stage.OutputLayout;
 import dev.stretto.model.session.Session;
 import dev.stretto.model.table.TableHandle;
+import dev.stretto.planner.optimizer.Estimator;
+import dev.stretto.planner.optimizer.LogicalOptimizer;
+import dev.stretto.planner.optimizer.Names;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
-/** Turns a logical plan into stages. */
+/** Optimizes a logical plan and cuts it into stages. */
 public final class PhysicalPlanner {
   private PhysicalPlanner() {}
 
@@ -25,22 +28,32 @@ public final class PhysicalPlanner {
       Function<TableHandle, Table> tables,
       Session session,
       ClusterShape cluster) {
+    Estimator estimator = new Estimator(tables);
+    Names names = new Names(logical);
+    PlanNode optimized = LogicalOptimizer.optimize(logical, estimator, names);
+    Sizing sizing = new Sizing(session, cluster, estimator);
+    Optional<Distribution> oneTask = sizing.asOneTask(optimized);
+    if (oneTask.isEmpty()) {
+      return new Distributor(session, estimator, sizing, names).plan(optimized);
+    }
     return new QueryPlan(
         List.of(
             new Stage(
                 new StageId(0),
-                logical,
-                Distribution.SINGLE,
+                optimized,
+                oneTask.get(),
                 OutputLayout.UNDIVIDED,
                 false,
-                false,
-                Estimate.UNKNOWN)));
+                Exchanges.isRepeatable(optimized),
+                estimator.size(optimized))));
   }
 
   /**
    * The text of a plain EXPLAIN: the optimized plan with its estimates, not yet cut into stages.
    */
   public static String explainLogical(PlanNode logical, Function<TableHandle, Table> tables) {
-    return PlanText.of(logical);
+    Estimator estimator = new Estimator(tables);
+    return PlanText.of(
+        LogicalOptimizer.optimize(logical, estimator, new Names(logical)), estimator::size);
   }
 }

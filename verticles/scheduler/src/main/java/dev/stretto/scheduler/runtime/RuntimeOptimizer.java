@@ -4,6 +4,7 @@ import dev.stretto.model.id.StageId;
 import dev.stretto.model.plan.ClusterShape;
 import dev.stretto.model.plan.QueryPlan;
 import dev.stretto.model.session.Session;
+import dev.stretto.model.session.SessionProperties;
 import dev.stretto.model.status.PlanChange;
 import dev.stretto.model.task.TaskOutput;
 import java.util.List;
@@ -34,6 +35,15 @@ public final class RuntimeOptimizer {
       Set<StageId> started,
       Session session,
       ClusterShape cluster) {
-    return new Replanned(plan, List.of());
+    Draft draft = new Draft(plan, finished, started);
+    boolean enabled = session.get(SessionProperties.RUNTIME_OPTIMIZER_ENABLED);
+    if (enabled) {
+      new StageSkipping(draft).apply();
+      new JoinReplanning(draft, session, cluster).apply();
+    }
+    if (enabled && session.get(SessionProperties.ENABLE_DYNAMIC_FILTERING)) {
+      new DynamicFilters(draft).apply();
+    }
+    return draft.result();
   }
 }

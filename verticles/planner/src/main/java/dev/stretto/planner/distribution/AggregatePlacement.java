@@ -1,0 +1,134 @@
+package dev.stretto.planner.distribution;
+
+import dev.stretto.model.plan.AggregateCall;
+import dev.stretto.model.plan.Estimate;
+import dev.stretto.model.plan.Expr.Symbol;
+import dev.stretto.model.plan.PlanNode.Aggregate;
+import dev.stretto.planner.distribution.Exchanges.Use;
+import dev.stretto.planner.optimizer.Estimator;
+import dev.stretto.planner.optimizer.Names;
+import dev.stretto.planner.optimizer.TwoSteps;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Brings the rows of each group together, after reducing them where they are if that pays. */
+final class AggregatePlacement {
+  /** A partial step that would keep more than this share of its rows is left out. */
+  private static final double MAX_SHARE_KEPT = 0.6;
+
+  private final Estimator estimator;
+  private final Sizing sizing;
+  private final Exchanges exchanges;
+  private final Names names;
+
+  AggregatePlacement(Estimator estimator, Sizing sizing, Exchanges exchanges, Names names) {
+    this.estimator = estimator;
+    this.sizing = sizing;
+    this.exchanges = exchanges;
+    this.names = names;
+  }
+
+  /** The part with rows that agree on the keys in one task. */
+  Part group(Part part, List<Symbol> keys) {
+    return part.groupedBy(keys)
+        .orElseGet(
+            () ->
+                keys.isEmpty() || sizing.isSmall(part.size())
+                    ? exchanges.gather(part, Use.STREAM)
+                    : exchanges.hash(part, keys, Use.WAIT));
+  }
+
+  Part place(Aggregate node, Part input) {
+    if (input.groupedBy(node.keys()).isEmpty()) {
+      Optional<Part> stepped =
+          node.calls().stream().anyMatch(AggregateCall::distinct)
+              ? distinctFirst(node, input)
+              : partialFirst(node, input);
+      if (stepped.isPresent()) {
+        return stepped.get();
+      }
+    }
+    Part grouped = group(input, node.keys());
+    return grouped.under(node.withInput(grouped.node()), estimator.size(node));
+  }
+
+  private Optional<Part> partialFirst(Aggregate node, Part input) {
+    return TwoSteps.of(node.calls(), names)
+        .flatMap(
+            steps ->
+                reduce(new Aggregate(node.input(), node.keys(), steps.partial(), true), input)
+                    .map(
+                        partial -> {
+                          Part grouped = group(partial, node.keys());
+                          Part merged =
+                              grouped.under(
+                                  new Aggregate(grouped.node(), node.keys(), steps.merging()),
+                                  estimator.size(node));
+                          return finished(merged, node, steps);
+                        }));
+  }
+
+  /** The input after a partial aggregate, unless each task would see few rows of a group. */
+  Optional<Part> reduce(Aggregate partial, Part input) {
+    Estimate whole = estimator.size(partial);
+    double rowsPerTask = input.size().rows() / sizing.tasks();
+    double copies = -Math.expm1(-rowsPerTask / whole.rows()) * sizing.tasks();
+    if (!partial.keys().isEmpty() && whole.rows() * copies > MAX_SHARE_KEPT * input.size().rows()) {
+      return Optional.empty();
+    }
+    return Optional.of(input.under(partial.withInput(input.node()), whole.times(copies)));
+  }
+
+  /**
+   * Groups by the keys and the distinct calls' columns first, which spreads the work even when
+   * there are few keys. The other calls ride along as partial steps.
+   */
+  private Optional<Part> distinctFirst(Aggregate node, Part input) {
+    List<AggregateCall> distinct = node.calls().stream().filter(AggregateCall::distinct).toList();
+    if (!distinct.stream().allMatch(AggregatePlacement::readsPlainColumns)) {
+      return Optional.empty();
+    }
+    Set<Symbol> innerKeys = new LinkedHashSet<>(node.keys());
+    distinct.forEach(
+        call -> call.arguments().forEach(argument -> innerKeys.add((Symbol) argument)));
+    boolean oneList =
+        distinct.stream().map(call -> Set.copyOf(call.arguments())).distinct().count() == 1;
+    return TwoSteps.of(node.calls().stream().filter(call -> !call.distinct()).toList(), names)
+        .flatMap(
+            steps -> {
+              Aggregate inner =
+                  new Aggregate(node.input(), List.copyOf(innerKeys), steps.partial(), !oneList);
+              List<AggregateCall> calls = new ArrayList<>(steps.merging());
+              distinct.forEach(
+                  call ->
+                      calls.add(
+                          new AggregateCall(
+                              call.output(),
+                              call.function(),
+                              call.arguments(),
+                              !oneList,
+                              null,
+                              List.of())));
+              Aggregate outer = new Aggregate(inner, node.keys(), calls);
+              Optional<Part> merged =
+                  oneList
+                      ? Optional.of(place(outer, place(inner, input)))
+                      : reduce(inner, input)
+                          .map(reduced -> place(outer, group(reduced, node.keys())));
+              return merged.map(part -> finished(part, node, steps));
+            });
+  }
+
+  private static boolean readsPlainColumns(AggregateCall call) {
+    return call.filter() == null
+        && call.order().isEmpty()
+        && call.arguments().stream().allMatch(Symbol.class::isInstance);
+  }
+
+  private Part finished(Part merged, Aggregate original, TwoSteps steps) {
+    return merged.under(steps.finish(merged.node(), original.outputs()), estimator.size(original));
+  }
+}

@@ -1,0 +1,295 @@
+package dev.stretto.planner.distribution;
+
+import dev.stretto.model.plan.Estimate;
+import dev.stretto.model.plan.Expr.Symbol;
+import dev.stretto.model.plan.PlanNode;
+import dev.stretto.model.plan.PlanNode.Aggregate;
+import dev.stretto.model.plan.PlanNode.Filter;
+import dev.stretto.model.plan.PlanNode.Join;
+import dev.stretto.model.plan.PlanNode.Limit;
+import dev.stretto.model.plan.PlanNode.Output;
+import dev.stretto.model.plan.PlanNode.Project;
+import dev.stretto.model.plan.PlanNode.RemoteSource;
+import dev.stretto.model.plan.PlanNode.Scan;
+import dev.stretto.model.plan.PlanNode.Shared;
+import dev.stretto.model.plan.PlanNode.Sort;
+import dev.stretto.model.plan.PlanNode.TableWrite;
+import dev.stretto.model.plan.PlanNode.Unary;
+import dev.stretto.model.plan.PlanNode.Union;
+import dev.stretto.model.plan.PlanNode.Unnest;
+import dev.stretto.model.plan.PlanNode.Values;
+import dev.stretto.model.plan.PlanNode.Window;
+import dev.stretto.model.plan.Plans;
+import dev.stretto.model.plan.QueryPlan;
+import dev.stretto.model.plan.Stage;
+import dev.stretto.model.session.Session;
+import dev.stretto.model.session.SessionProperties;
+import dev.stretto.model.type.Type;
+import dev.stretto.planner.analysis.Cancellation;
+import dev.stretto.planner.distribution.Exchanges.Use;
+import dev.stretto.planner.distribution.Part.Spread;
+import dev.stretto.planner.optimizer.Effects;
+import dev.stretto.planner.optimizer.Estimator;
+import dev.stretto.planner.optimizer.Names;
+import dev.stretto.planner.optimizer.RelationEstimate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Walks a plan from its leaves up, and adds an exchange wherever rows are not where an operator
+ * needs them.
+ */
+final class Distributor implements PlanNode.Visitor<Part> {
+  /** A clustered column with fewer values for each task would leave tasks idle. */
+  private static final int MIN_GROUPS_PER_TASK = 8;
+
+  private static final Set<Type.Kind> MERGEABLE =
+      Set.of(
+          Type.Kind.BOOLEAN,
+          Type.Kind.TINYINT,
+          Type.Kind.SMALLINT,
+          Type.Kind.INTEGER,
+          Type.Kind.BIGINT,
+          Type.Kind.DECIMAL,
+          Type.Kind.DOUBLE,
+          Type.Kind.VARCHAR,
+          Type.Kind.DATE,
+          Type.Kind.TIMESTAMP);
+
+  private final Session session;
+  private final Estimator estimator;
+  private final Sizing sizing;
+  private final Exchanges exchanges;
+  private final JoinPlacement joins;
+  private final AggregatePlacement aggregates;
+  private final Map<Integer, Stage> sharedStages = new HashMap<>();
+
+  Distributor(Session session, Estimator estimator, Sizing sizing, Names names) {
+    this.session = session;
+    this.estimator = estimator;
+    this.sizing = sizing;
+    exchanges = new Exchanges(session, sizing, names);
+    aggregates = new AggregatePlacement(estimator, sizing, exchanges, names);
+    joins = new JoinPlacement(session, estimator, sizing, exchanges, aggregates, names);
+  }
+
+  QueryPlan plan(PlanNode root) {
+    return exchanges.finish(place(root));
+  }
+
+  private Part place(PlanNode node) {
+    Cancellation.check();
+    Part part = node.accept(this);
+    boolean outgrown =
+        part.spread() == Spread.ANYWHERE
+            && !(Effects.isRepeatable(node) && sizing.isSmall(part.size()));
+    return outgrown ? Part.of(part.node(), part.size(), Spread.SINGLE) : part;
+  }
+
+  private Part over(Part input, Unary node) {
+    return input.under(node.withInput(input.node()), estimator.size(node));
+  }
+
+  private Part inPlace(Unary node) {
+    return over(place(node.input()), node);
+  }
+
+  @Override
+  public Part scan(Scan node) {
+    if (sizing.isSmall(node)) {
+      return Part.of(node.placed(true, null), estimator.size(node), Spread.ANYWHERE);
+    }
+    List<Partitioning> clusterings = new ArrayList<>();
+    estimator
+        .statistics(node)
+        .forEach(
+            (symbol, statistics) -> {
+              if (statistics.clustering() != null
+                  && session.get(SessionProperties.GROUPED_EXECUTION)
+                  && estimator.of(node).column(symbol).distinct()
+                      >= MIN_GROUPS_PER_TASK * sizing.tasks()) {
+                clusterings.add(Partitioning.clustered(node, symbol, statistics.clustering()));
+              }
+            });
+    return new Part(node, estimator.size(node), Spread.SOURCE, clusterings);
+  }
+
+  @Override
+  public Part values(Values node) {
+    return Part.of(node, estimator.size(node), Spread.ANYWHERE);
+  }
+
+  @Override
+  public Part remoteSource(RemoteSource node) {
+    throw new IllegalArgumentException("The plan is already cut into stages");
+  }
+
+  @Override
+  public Part filter(Filter node) {
+    return inPlace(node);
+  }
+
+  @Override
+  public Part project(Project node) {
+    return inPlace(node);
+  }
+
+  @Override
+  public Part unnest(Unnest node) {
+    return inPlace(node);
+  }
+
+  @Override
+  public Part output(Output node) {
+    return inPlace(node);
+  }
+
+  @Override
+  public Part join(Join node) {
+    return joins.place(node, place(node.left()), place(node.right()));
+  }
+
+  @Override
+  public Part aggregate(Aggregate node) {
+    return aggregates.place(node, place(node.input()));
+  }
+
+  @Override
+  public Part window(Window node) {
+    return over(aggregates.group(place(node.input()), node.partitionBy()), node);
+  }
+
+  @Override
+  public Part sort(Sort node) {
+    Part input = place(node.input());
+    boolean merges =
+        !input.isOneTask()
+            && !sizing.isSmall(input.size())
+            && node.order().stream()
+                .allMatch(key -> MERGEABLE.contains(key.symbol().type().kind()));
+    return merges
+        ? exchanges.merge(over(input, node), node.order())
+        : over(exchanges.gather(input, Use.STREAM), node);
+  }
+
+  @Override
+  public Part limit(Limit node) {
+    long wanted = node.offset() + node.count();
+    if (node.count() == Limit.ALL || wanted < 0) {
+      return over(exchanges.gather(place(node.input()), Use.STREAM), node);
+    }
+    UnaryOperator<PlanNode> sorted =
+        rows -> node.input() instanceof Sort sort ? sort.withInput(rows) : rows;
+    Part input = place(node.input() instanceof Sort sort ? sort.input() : node.input());
+    if (!input.isOneTask()) {
+      double share = Math.min(1, (double) wanted * sizing.tasks() / input.size().rows());
+      Estimate size = input.size().times(share);
+      input =
+          exchanges.gather(
+              input.under(new Limit(sorted.apply(input.node()), 0, wanted), size), Use.STREAM);
+    }
+    return input.under(node.withInput(sorted.apply(input.node())), estimator.size(node));
+  }
+
+  @Override
+  public Part union(Union node) {
+    List<Part> branches = node.inputs().stream().map(this::place).toList();
+    Estimate size = estimator.size(node);
+    if (branches.stream().allMatch(Part::isOneTask)) {
+      boolean anywhere = branches.stream().allMatch(branch -> branch.spread() == Spread.ANYWHERE);
+      return unite(node, branches.stream(), anywhere ? Spread.ANYWHERE : Spread.SINGLE);
+    }
+    List<Part> scanning = branches.stream().flatMap(branch -> asSource(branch).stream()).toList();
+    if (scanning.size() == branches.size()) {
+      return unite(node, scanning.stream(), Spread.SOURCE);
+    }
+    if (sizing.isSmall(size) || node.outputs().isEmpty()) {
+      return unite(
+          node,
+          branches.stream().map(branch -> exchanges.gather(branch, Use.STREAM)),
+          Spread.SINGLE);
+    }
+    return unite(
+        node,
+        IntStream.range(0, branches.size())
+            .mapToObj(
+                i ->
+                    branches.get(i).spread() == Spread.PARTITIONED
+                        ? branches.get(i)
+                        : exchanges.hash(
+                            branches.get(i), spreadingKey(node.inputs().get(i)), Use.STREAM)),
+        Spread.PARTITIONED);
+  }
+
+  private Part unite(Union node, Stream<Part> branches, Spread spread) {
+    List<PlanNode> inputs = branches.map(Part::node).toList();
+    return Part.of(
+        node.withInputs(
+            IntStream.range(0, inputs.size())
+                .mapToObj(i -> Plans.select(inputs.get(i), node.inputs().get(i).outputs()))
+                .toList()),
+        estimator.size(node),
+        spread);
+  }
+
+  /** The part, if tasks can share it out by splits. */
+  private static Optional<Part> asSource(Part part) {
+    if (part.spread() != Spread.ANYWHERE) {
+      return Optional.of(part).filter(any -> part.spread() == Spread.SOURCE);
+    }
+    return Plans.drivingLeaf(part.node())
+        .filter(Scan.class::isInstance)
+        .map(
+            driver ->
+                Part.of(
+                    Plans.rewriteLeaves(
+                        part.node(), Scan.class, scan -> scan.placed(!scan.equals(driver), null)),
+                    part.size(),
+                    Spread.SOURCE));
+  }
+
+  /** The column that spreads rows most evenly, and that later joins most likely match on. */
+  private List<Symbol> spreadingKey(PlanNode node) {
+    RelationEstimate estimate = estimator.of(node);
+    return node.outputs().stream()
+        .max(Comparator.comparingDouble(symbol -> estimate.groups(List.of(symbol))))
+        .stream()
+        .toList();
+  }
+
+  @Override
+  public Part shared(Shared node) {
+    Estimate size = estimator.size(node);
+    List<Symbol> columns = node.input().outputs();
+    Stage stage = sharedStages.get(node.id());
+    if (stage == null) {
+      Part body = place(node.input()).select(columns);
+      stage =
+          exchanges.store(
+              body, sizing.isSmall(size) ? List.of() : spreadingKey(node.input()), List.of());
+      sharedStages.put(node.id(), stage);
+    }
+    List<Symbol> keys =
+        stage.output().hashKeys().stream()
+            .map(key -> node.outputs().get(columns.indexOf(key)))
+            .toList();
+    PlanNode source = exchanges.read(stage, node.outputs(), keys.isEmpty(), List.of());
+    return keys.isEmpty()
+        ? Part.of(source, size, Spread.ANYWHERE)
+        : Exchanges.hashed(source, size, keys);
+  }
+
+  @Override
+  public Part tableWrite(TableWrite node) {
+    Part rows = place(node.input()).select(node.input().outputs());
+    return over(rows.isOneTask() ? rows : exchanges.toWriters(rows), node);
+  }
+}

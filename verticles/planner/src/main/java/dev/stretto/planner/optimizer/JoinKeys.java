@@ -1,0 +1,70 @@
+package dev.stretto.planner.optimizer;
+
+import dev.stretto.model.plan.PlanNode.JoinKind;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Estimates how the equalities of a join thin out its pairs of rows. */
+final class JoinKeys {
+  /** The share of rows that an anti join is taken to keep at least, and a residual to reject. */
+  private static final double DOUBT = 0.2;
+
+  private record Tables(
+      ColumnEstimate.@Nullable Origin left, ColumnEstimate.@Nullable Origin right) {}
+
+  private record Key(ColumnEstimate left, ColumnEstimate right) {}
+
+  private final Map<Tables, List<Key>> keys = new HashMap<>();
+
+  void add(ColumnEstimate left, ColumnEstimate right) {
+    keys.computeIfAbsent(new Tables(left.origin(), right.origin()), tables -> new ArrayList<>())
+        .add(new Key(left, right));
+  }
+
+  /**
+   * One in how many pairs matches. Several keys between two tables are rarely independent: they are
+   * taken to be the smaller table's own key.
+   */
+  double divisor() {
+    double divisor = 1;
+    for (Map.Entry<Tables, List<Key>> entry : keys.entrySet()) {
+      double product = 1;
+      double largest = 1;
+      for (Key key : entry.getValue()) {
+        double one = key.left().joinDivisor(key.right());
+        product *= one;
+        largest = Math.max(largest, one);
+      }
+      ColumnEstimate.Origin left = entry.getKey().left();
+      ColumnEstimate.Origin right = entry.getKey().right();
+      double smallerTable = left == null || right == null ? 1 : Math.min(left.rows(), right.rows());
+      divisor *= Math.max(largest, Math.min(product, smallerTable));
+    }
+    return divisor;
+  }
+
+  /**
+   * How many rows a semi, anti or left join makes of each left row.
+   *
+   * @param residual the share of pairs with equal keys that pass the rest of the condition
+   */
+  double fanOut(JoinKind kind, double rightRows, double residual) {
+    double matches = rightRows / divisor() * residual;
+    double present =
+        keys.values().stream()
+            .flatMap(List::stream)
+            .mapToDouble(key -> key.right().distinct() / key.left().joinDivisor(key.right()))
+            .min()
+            .orElse(1);
+    double matched = Math.min(Math.min(1, present) * (residual < 1 ? 1 - DOUBT : 1), matches);
+    return switch (kind) {
+      case SEMI -> matched;
+      case ANTI -> Math.max(1 - matched, DOUBT);
+      case INNER -> matches;
+      default -> matches + 1 - matched;
+    };
+  }
+}

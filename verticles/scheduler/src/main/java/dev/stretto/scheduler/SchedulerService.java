@@ -29,7 +29,11 @@ import java.util.List;
  * translates messages, timers and effects.
  */
 public final class SchedulerService extends VerticleBase {
-  private static final DeliveryOptions COMMAND = new DeliveryOptions().setSendTimeout(2_000);
+  private static final long RESEND_AFTER_MILLIS = 2_000;
+  private static final DeliveryOptions COMMAND =
+      new DeliveryOptions().setSendTimeout(RESEND_AFTER_MILLIS);
+  private static final DeliveryOptions LOCAL_COMMAND =
+      new DeliveryOptions(Bus.LOCAL).setSendTimeout(RESEND_AFTER_MILLIS);
   private static final List<Integer> ONLY_BUCKET = List.of(0);
 
   private final NodeId node;
@@ -103,7 +107,8 @@ public final class SchedulerService extends VerticleBase {
   }
 
   private Future<Void> command(NodeId worker, WorkerCommand command) {
-    return vertx.eventBus().request(Addresses.worker(worker), command, COMMAND).mapEmpty();
+    DeliveryOptions options = worker.equals(node) ? LOCAL_COMMAND : COMMAND;
+    return vertx.eventBus().request(Addresses.worker(worker), command, options).mapEmpty();
   }
 
   private void announce() {

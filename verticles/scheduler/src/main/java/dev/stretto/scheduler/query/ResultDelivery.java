@@ -13,6 +13,7 @@ import dev.stretto.scheduler.stage.StageRun;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -116,12 +117,20 @@ final class ResultDelivery implements StageOutput.Reader {
     return current;
   }
 
-  /** Finished attempts first: nothing can go wrong with them that would not spoil the rest too. */
+  /** A finished attempt first, since a running one may keep the client waiting. */
   private Optional<Attempt> nextUnread() {
-    return unread.stream()
-        .filter(attempt -> !attempt.isDiscarded() && attempt.isFinished())
-        .findFirst()
-        .or(() -> unread.stream().filter(attempt -> !attempt.isDiscarded()).findFirst());
+    Attempt running = null;
+    for (Iterator<Attempt> each = unread.iterator(); each.hasNext(); ) {
+      Attempt attempt = each.next();
+      if (attempt.isDiscarded()) {
+        each.remove();
+      } else if (attempt.isFinished()) {
+        return Optional.of(attempt);
+      } else if (running == null) {
+        running = attempt;
+      }
+    }
+    return Optional.ofNullable(running);
   }
 
   private void consumed(Attempt attempt) {

@@ -32,15 +32,12 @@ public final class BatchSizer {
     if (batchesLeftInWave == 0 || weightLeftInWave <= 0) {
       planWave(queue.weight(), Math.max(2, slots), buildBytes);
     }
-    Batch batch =
-        queue.take(lane, weightLeftInWave / batchesLeftInWave, Math.min(maxGroups, MAX_GROUPS));
-    batchesLeftInWave--;
-    // What a batch falls short by is made up by the next, unless a count of splits cut it short.
-    boolean cutShort = batch.groups().size() >= Math.min(maxGroups, MAX_GROUPS);
-    weightLeftInWave -=
-        cutShort
-            ? Math.max(batch.weight(), weightLeftInWave / (batchesLeftInWave + 1))
-            : batch.weight();
+    long target = weightLeftInWave / batchesLeftInWave--;
+    int mostGroups = Math.min(maxGroups, MAX_GROUPS);
+    Batch batch = queue.take(lane, target, mostGroups);
+    // The wave's later batches make up for rounding, but not for a batch that was cut short.
+    boolean cutShort = batch.groups().size() == mostGroups || !queue.lanes().contains(lane);
+    weightLeftInWave -= cutShort ? Math.max(target, batch.weight()) : batch.weight();
     return batch;
   }
 

@@ -165,7 +165,7 @@ public final class Attempt {
     return reachedClient;
   }
 
-  public boolean isParked() {
+  boolean isParked() {
     return waitingFor() == WaitReason.SLOW_CLIENT;
   }
 

@@ -36,6 +36,7 @@ public final class StageRun {
   private final List<Task> tasks = new ArrayList<>();
   private final Set<Task> missing = new LinkedHashSet<>();
   private final Set<Attempt> live = new LinkedHashSet<>();
+  private final Set<Attempt> parked = new LinkedHashSet<>();
   private final Set<Admission> queued = new LinkedHashSet<>();
   private final Function<StageRun, StageScheduler> schedulers;
 
@@ -148,7 +149,12 @@ public final class StageRun {
     advance();
   }
 
-  void attemptProgressed() {
+  void attemptProgressed(Attempt attempt) {
+    if (attempt.isParked()) {
+      parked.add(attempt);
+    } else {
+      parked.remove(attempt);
+    }
     if (hasPlacedAllTasks()) {
       execution.moveTo(StageState.RUNNING);
     }
@@ -157,6 +163,7 @@ public final class StageRun {
 
   void attemptEnded(Attempt attempt) {
     live.remove(attempt);
+    parked.remove(attempt);
     endedStats = endedStats.plus(attempt.stats());
   }
 
@@ -261,8 +268,7 @@ public final class StageRun {
 
   /** Whether an attempt whose rows are on offer waits for the client to read them. */
   public boolean hasParkedAttempt() {
-    return live.stream()
-        .anyMatch(attempt -> attempt.isParked() && attempt.task().publishes(attempt));
+    return parked.stream().anyMatch(attempt -> attempt.task().publishes(attempt));
   }
 
   /** Whether a task of this stage is using a slot. */

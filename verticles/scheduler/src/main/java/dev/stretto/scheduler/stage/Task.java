@@ -90,7 +90,7 @@ final class Task {
     if (published == null && attempt.hasRows() && !stage.plan().materialized()) {
       publish(attempt);
     }
-    stage.attemptProgressed();
+    stage.attemptProgressed(attempt);
   }
 
   /** The first attempt to finish counts, unless the client already has rows of its rival. */

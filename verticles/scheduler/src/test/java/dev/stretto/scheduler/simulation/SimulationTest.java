@@ -15,10 +15,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /**
  * Random queries under random faults. {@code -Dstretto.simulation.seeds=100000} runs more of them,
@@ -29,6 +31,7 @@ class SimulationTest {
   private static final Long ONLY_SEED = Long.getLong("stretto.simulation.seed");
 
   @Test
+  @Timeout(value = 1, unit = TimeUnit.HOURS)
   void everySeedKeepsEveryInvariant() {
     LongStream seeds = ONLY_SEED == null ? LongStream.range(0, SEEDS) : LongStream.of(ONLY_SEED);
     Map<String, Integer> seen = new TreeMap<>();

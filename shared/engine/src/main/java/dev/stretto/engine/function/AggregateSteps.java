@@ -48,6 +48,11 @@ public final class AggregateSteps {
     return add(partials, function, List.of(arguments), call.filter());
   }
 
+  /** Splits an aggregate that can merge its own results. */
+  public Symbol twice() {
+    return merge(call.function(), partial());
+  }
+
   /** Adds a final call. */
   public Symbol merge(String function, Expr... arguments) {
     return add(finals, function, List.of(arguments), null);

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -42,6 +43,11 @@ public final class ExprPrinter {
     return Constants.of(expr).map(SqlText::literal).orElseGet(() -> call((Call) expr));
   }
 
+  /** Prints a predicate whose NULL means the same as false. */
+  public String condition(Expr predicate) {
+    return new Predicates(this).condition(predicate);
+  }
+
   /**
    * Prints an aggregate or window function.
    *
@@ -51,18 +57,24 @@ public final class ExprPrinter {
       String function, List<Expr> arguments, Type type, BinaryOperator<String> decorator) {
     Resolved resolved = FunctionTable.resolveFor(function, arguments);
     return Templates.decorate(
-        invoke(resolved.declaration(), FunctionTable.coerce(resolved, arguments), type), decorator);
+        invoke(
+            resolved.declaration(),
+            FunctionTable.coerce(resolved, arguments),
+            type,
+            Invocation.Mode.AGGREGATE),
+        decorator);
   }
 
   private String call(Call call) {
     List<Expr> arguments = call.arguments();
     return switch (call.function()) {
-      case Operators.AND -> join(arguments, "(", " AND ", ")");
-      case Operators.OR -> join(arguments, "(", " OR ", ")");
+      case Operators.AND, Operators.OR -> new Predicates(this).connective(call);
+      case Operators.IN ->
+          new Predicates(this).in(arguments.get(0), arguments.subList(1, arguments.size()));
       case Operators.COALESCE -> join(arguments, "coalesce(", ", ", ")");
       case Operators.ARRAY -> SqlText.cast(join(arguments, "[", ", ", "]"), call.type());
       case Operators.CASE -> conditional(arguments);
-      case Operators.CAST -> cast(arguments.get(0), call.type());
+      case Operators.CAST -> cast(arguments.get(0), call.type(), Invocation.Mode.SCALAR);
       case Operators.TRY_CAST -> tryCast(arguments.get(0), call.type());
       case Operators.TRY -> attempt(arguments.get(0));
       case Operators.ROW -> row(arguments);
@@ -71,14 +83,17 @@ public final class ExprPrinter {
       default -> {
         Resolved resolved = FunctionTable.resolveFor(call.function(), arguments);
         yield invoke(
-            resolved.declaration(), FunctionTable.coerce(resolved, arguments), call.type());
+            resolved.declaration(),
+            FunctionTable.coerce(resolved, arguments),
+            call.type(),
+            Invocation.Mode.SCALAR);
       }
     };
   }
 
-  private String invoke(Declaration declaration, List<Expr> arguments, Type type) {
-    boolean scalar = declaration.kind() == Declaration.Kind.SCALAR;
-    String sql = new Invocation(this, arguments, type, scalar).run(declaration.body());
+  private String invoke(
+      Declaration declaration, List<Expr> arguments, Type type, Invocation.Mode mode) {
+    String sql = new Invocation(this, arguments, type, mode).run(declaration.body());
     return declaration.isExact() ? sql : SqlText.cast(sql, type);
   }
 
@@ -90,7 +105,7 @@ public final class ExprPrinter {
     StringBuilder sql = new StringBuilder("(CASE");
     for (int i = 0; i + 1 < arguments.size(); i += 2) {
       sql.append(" WHEN ")
-          .append(print(arguments.get(i)))
+          .append(condition(arguments.get(i)))
           .append(" THEN ")
           .append(print(arguments.get(i + 1)));
     }
@@ -100,7 +115,7 @@ public final class ExprPrinter {
         .toString();
   }
 
-  private String cast(Expr value, Type to) {
+  private String cast(Expr value, Type to, Invocation.Mode mode) {
     if (value.type().equals(to)) {
       return print(value);
     }
@@ -110,21 +125,21 @@ public final class ExprPrinter {
                 () ->
                     new StrettoException(
                         ErrorCode.NOT_SUPPORTED, "Cannot cast " + value.type() + " to " + to));
-    return invoke(cast, List.of(value), to);
+    return invoke(cast, List.of(value), to, mode);
   }
 
   /** An error in the value itself is not the cast's to catch. */
   private String tryCast(Expr value, Type to) {
-    if (!FunctionTable.mayFail(value)) {
-      return attempt(Exprs.cast(value, to));
-    }
-    Invocation scope = new Invocation(this, List.of(), to, false);
-    return scope.let(print(value), name -> attempt(Exprs.cast(embed(name, value.type()), to)));
+    UnaryOperator<String> attempt =
+        sql -> "TRY(" + cast(embed(sql, value.type()), to, Invocation.Mode.LENIENT_CAST) + ")";
+    return FunctionTable.mayFail(value) || !FunctionTable.isDeterministic(value)
+        ? let(print(value), attempt)
+        : attempt.apply(print(value));
   }
 
   /** DuckDB allows no volatile call inside TRY, so each is evaluated before it. */
   private String attempt(Expr value) {
-    Invocation scope = new Invocation(this, List.of(), value.type(), false);
+
     Map<String, String> hoisted = new LinkedHashMap<>();
     Expr stable =
         FunctionTable.isDeterministic(value)
@@ -135,14 +150,14 @@ public final class ExprPrinter {
                   if (FunctionTable.isDeterministic(part)) {
                     return part;
                   }
-                  String name = scope.variable();
+                  String name = variable();
                   hoisted.put(name, print(part));
                   return embed(name, part.type());
                 });
     String sql = "TRY(" + print(stable) + ")";
     List<Map.Entry<String, String>> bindings = List.copyOf(hoisted.entrySet());
     for (int i = bindings.size() - 1; i >= 0; i--) {
-      sql = Invocation.bind(bindings.get(i).getKey(), bindings.get(i).getValue(), sql);
+      sql = bind(bindings.get(i).getKey(), bindings.get(i).getValue(), sql);
     }
     return sql;
   }
@@ -169,6 +184,20 @@ public final class ExprPrinter {
 
   int nextId() {
     return ids++;
+  }
+
+  String variable() {
+    return "_v" + nextId();
+  }
+
+  String let(String value, UnaryOperator<String> body) {
+    String name = variable();
+    return bind(name, value, body.apply(name));
+  }
+
+  /** SQL has no LET, but a lambda over a list of one value is one. */
+  private static String bind(String name, String value, String body) {
+    return "list_transform([" + value + "], lambda " + name + ": " + body + ")[1]";
   }
 
   Expr embed(String sql, Type type) {

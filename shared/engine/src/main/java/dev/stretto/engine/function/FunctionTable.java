@@ -14,6 +14,7 @@ import dev.stretto.model.plan.Expr.Symbol;
 import dev.stretto.model.plan.Exprs;
 import dev.stretto.model.plan.Operators;
 import dev.stretto.model.type.Type;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -171,7 +172,17 @@ public final class FunctionTable {
   private static boolean failsItself(Call call) {
     return switch (call.function()) {
       case Operators.FAIL -> true;
-      case Operators.CAST -> !Coercions.canCoerce(call.arguments().get(0).type(), call.type());
+      case Operators.TRY_CAST -> false;
+      case Operators.DIVIDE, Operators.MODULUS ->
+          !call.type().isFloating()
+              && Constants.exactNumber(call.arguments().get(1))
+                  .filter(divisor -> divisor.compareTo(BigDecimal.ONE) >= 0)
+                  .isEmpty();
+      case Operators.CAST ->
+          !Coercions.canCoerce(call.arguments().get(0).type(), call.type())
+              && findCast(call.arguments().get(0).type(), call.type())
+                  .map(Declaration::mayFail)
+                  .orElse(true);
       default ->
           named(call.function()).stream().anyMatch(Declaration::mayFail)
               && resolveFor(call.function(), call.arguments()).declaration().mayFail();

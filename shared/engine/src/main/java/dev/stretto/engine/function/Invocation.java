@@ -1,5 +1,6 @@
 package dev.stretto.engine.function;
 
+import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.plan.Exprs;
@@ -18,24 +19,32 @@ import java.util.function.UnaryOperator;
  * text, and what they return can be pasted into the body's template.
  */
 public final class Invocation {
+  enum Mode {
+    SCALAR,
+    /** Arguments are read row by row inside the marked calls, so they cannot be bound outside. */
+    AGGREGATE,
+    /** A cast under TRY_CAST. */
+    LENIENT_CAST
+  }
+
   /** An argument this short is cheaper to repeat than to bind. */
   private static final int REPEATABLE_LENGTH = 240;
 
   private final ExprPrinter printer;
   private final List<Expr> arguments;
   private final Type resultType;
-  private final boolean mayBind;
+  private final Mode mode;
   private final int id;
   private final Map<Integer, String> printed = new HashMap<>();
 
   /** The SQL of costly values, by the token that stands for each until its uses are counted. */
   private final Map<String, String> deferred = new LinkedHashMap<>();
 
-  Invocation(ExprPrinter printer, List<Expr> arguments, Type resultType, boolean mayBind) {
+  Invocation(ExprPrinter printer, List<Expr> arguments, Type resultType, Mode mode) {
     this.printer = printer;
     this.arguments = arguments;
     this.resultType = resultType;
-    this.mayBind = mayBind;
+    this.mode = mode;
     this.id = printer.nextId();
   }
 
@@ -104,13 +113,17 @@ public final class Invocation {
 
   /** SQL that evaluates the value once, and hands the body a name for it. */
   public String let(String value, UnaryOperator<String> body) {
-    String name = variable();
-    return bind(name, value, body.apply(name));
+    return printer.let(value, body);
+  }
+
+  /** SQL for a cast's error. Under TRY_CAST it is NULL, since catching an error is slow. */
+  public String failCast(ErrorCode code, String messageSql) {
+    return mode == Mode.LENIENT_CAST ? "NULL" : Chapter.failWith(code, messageSql);
   }
 
   /** A new name for a lambda variable. */
   public String variable() {
-    return "_v" + printer.nextId();
+    return printer.variable();
   }
 
   String run(Declaration.Body body) {
@@ -129,12 +142,7 @@ public final class Invocation {
     if (first == sql.lastIndexOf(token) && sql.lastIndexOf("lambda ", first) < 0) {
       return sql.replace(token, value);
     }
-    String name = variable();
-    return bind(name, value, sql.replace(token, name));
-  }
-
-  static String bind(String name, String value, String body) {
-    return "list_transform([" + value + "], lambda " + name + ": " + body + ")[1]";
+    return let(value, name -> sql.replace(token, name));
   }
 
   private String expand(String template) {
@@ -152,7 +160,7 @@ public final class Invocation {
     boolean repeatable =
         argument instanceof Literal
             || (sql.length() <= REPEATABLE_LENGTH && FunctionTable.isDeterministic(argument));
-    if (repeatable || !mayBind) {
+    if (repeatable || mode == Mode.AGGREGATE) {
       return sql;
     }
     // No other SQL holds a NUL, so the token cannot be mistaken for a user's text.

@@ -8,6 +8,19 @@ public final class Core {
   private Core() {}
 
   public static List<Chapter> chapters() {
-    return List.of();
+    return List.of(
+        new Logic(),
+        new Comparisons(),
+        new NestedComparisons(),
+        new Arithmetic(),
+        new DecimalArithmetic(),
+        new NumberCasts(),
+        new TextCasts(),
+        new NestedCasts(),
+        new GeneralAggregates(),
+        new Sums(),
+        new StatisticalAggregates(),
+        new ApproximateAggregates(),
+        new WindowFunctions());
   }
 }

@@ -27,6 +27,7 @@ public final class Library {
         new SequenceFunctions(),
         new MapFunctions(),
         new LambdaFunctions(),
-        new OtherFunctions());
+        new OtherFunctions(),
+        new CollectionAggregates());
   }
 }

@@ -1,0 +1,123 @@
+package dev.stretto.engine.function;
+
+import dev.stretto.engine.function.core.Comparisons;
+import dev.stretto.model.plan.Expr;
+import dev.stretto.model.plan.Expr.Call;
+import dev.stretto.model.plan.Expr.Symbol;
+import dev.stretto.model.plan.Exprs;
+import dev.stretto.model.plan.Operators;
+import dev.stretto.model.type.Type;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/** Prints AND, OR and IN, and conditions, in which NULL and false mean the same. */
+record Predicates(ExprPrinter printer) {
+  /** DuckDB turns a longer IN list into a join, which reads its value in every row. */
+  private static final int MAX_INLINE_CANDIDATES = 5;
+
+  /** DuckDB skips the rest of AND and OR in a condition, once the answer is known. */
+  String condition(Expr expr) {
+    if (expr instanceof Call call && isConnective(call)) {
+      return call.arguments().stream()
+          .map(this::condition)
+          .collect(Collectors.joining(keyword(call), "(", ")"));
+    }
+    if (expr instanceof Call call && comparesFloatingColumns(call)) {
+      // With NaN as NULL this is still one comparison, which a join can use as a key.
+      String symbol = Comparisons.SYMBOLS.get(call.function());
+      List<Expr> operands = call.arguments();
+      return !call.function().startsWith(Operators.GREATER)
+          ? "("
+              + printer.print(operands.get(0))
+              + " "
+              + symbol
+              + " "
+              + withoutNan(operands.get(1))
+              + ")"
+          : "("
+              + withoutNan(operands.get(0))
+              + " "
+              + symbol
+              + " "
+              + printer.print(operands.get(1))
+              + ")";
+    }
+    return printer.print(expr);
+  }
+
+  /** As a value DuckDB evaluates every operand, so one that may fail waits on those before it. */
+  String connective(Call call) {
+    List<String> operands = new ArrayList<>();
+    for (Expr operand : call.arguments()) {
+      if (!operands.isEmpty() && FunctionTable.mayFail(operand)) {
+        Expr before = printer.embed(String.join(keyword(call), operands), Type.BOOLEAN);
+        String lazy = call.function().equals(Operators.AND) ? "$and_then" : "$or_else";
+        operands.clear();
+        operands.add(
+            printer.print(Exprs.predicate(lazy, before, new Expr.Lambda(List.of(), operand))));
+      } else {
+        operands.add(printer.print(operand));
+      }
+    }
+    return "(" + String.join(keyword(call), operands) + ")";
+  }
+
+  String in(Expr value, List<Expr> candidates) {
+    Type type = value.type();
+    boolean plain =
+        type.fields().isEmpty()
+            && (!type.isFloating() || candidates.stream().allMatch(Predicates::isOrdinaryConstant));
+    UnaryOperator<String> test =
+        sql ->
+            plain
+                ? candidates.stream()
+                    .map(this::candidate)
+                    .collect(Collectors.joining(", ", "(" + sql + " IN (", "))"))
+                : candidates.stream()
+                    .map(
+                        each ->
+                            printer.print(
+                                Exprs.predicate(Operators.EQUAL, printer.embed(sql, type), each)))
+                    .collect(Collectors.joining(" OR ", "(", ")"));
+    boolean direct =
+        value instanceof Symbol
+            || (plain
+                && FunctionTable.isDeterministic(value)
+                && (candidates.size() <= MAX_INLINE_CANDIDATES || !FunctionTable.mayFail(value)));
+    return direct ? test.apply(printer.print(value)) : printer.let(printer.print(value), test);
+  }
+
+  /** A bare integer takes the value's type, and is quicker to parse than a cast. */
+  private String candidate(Expr expr) {
+    return Constants.exactNumber(expr)
+        .filter(number -> expr.type().isIntegral())
+        .map(BigDecimal::toPlainString)
+        .orElseGet(() -> printer.print(expr));
+  }
+
+  private String withoutNan(Expr value) {
+    return printer.print(new Call("$nan_to_null", List.of(value), value.type()));
+  }
+
+  private static boolean isOrdinaryConstant(Expr expr) {
+    return Constants.of(expr).filter(literal -> !"NaN".equals(literal.text())).isPresent();
+  }
+
+  private static boolean comparesFloatingColumns(Call call) {
+    return Comparisons.SYMBOLS.containsKey(call.function())
+        && !call.function().equals(Operators.NOT_EQUAL)
+        && call.arguments().stream()
+            .allMatch(each -> each.type().isFloating() && Constants.of(each).isEmpty());
+  }
+
+  private static boolean isConnective(Call call) {
+    return call.function().equals(Operators.AND) || call.function().equals(Operators.OR);
+  }
+
+  private static String keyword(Call connective) {
+    return connective.function().equals(Operators.AND) ? " AND " : " OR ";
+  }
+}

@@ -1,0 +1,104 @@
+package dev.stretto.engine.function.core;
+
+import dev.stretto.engine.function.Chapter;
+import dev.stretto.engine.function.Constants;
+import dev.stretto.engine.function.Invocation;
+import dev.stretto.engine.type.Coercions;
+import dev.stretto.engine.type.SqlText;
+import dev.stretto.model.plan.Expr.Call;
+import dev.stretto.model.plan.Expr.Literal;
+import dev.stretto.model.plan.Expr.Symbol;
+import dev.stretto.model.plan.Operators;
+import dev.stretto.model.type.Type;
+import dev.stretto.model.type.Type.Kind;
+import java.math.RoundingMode;
+import java.util.Map;
+import java.util.Optional;
+
+/** Comparisons, kept plain enough for DuckDB to push them into scans and joins. */
+public final class Comparisons extends Chapter {
+  /** DuckDB's symbol for each operator that is NULL when either operand is. */
+  public static final Map<String, String> SYMBOLS =
+      Map.of(
+          Operators.EQUAL, "=",
+          Operators.NOT_EQUAL, "<>",
+          Operators.LESS, "<",
+          Operators.LESS_OR_EQUAL, "<=",
+          Operators.GREATER, ">",
+          Operators.GREATER_OR_EQUAL, ">=");
+
+  Comparisons() {
+    super("Comparison");
+    SYMBOLS.forEach(
+        (name, symbol) ->
+            scalar(
+                    name + (isEquality(symbol) ? "(T, T)" : "(T:orderable, T)") + " -> boolean",
+                    call -> compare(call, symbol))
+                .when(types -> types.get(0).fields().isEmpty())
+                .exact()
+                .neverFails());
+    scalar("$nan_to_null(T:floating) -> T", "CASE WHEN NOT isnan($0) THEN $0 END").neverFails();
+    scalar(
+            "$distinct_from(T, T) -> boolean",
+            call -> "(" + canonical(call, 0) + " IS DISTINCT FROM " + canonical(call, 1) + ")")
+        .exact()
+        .neverFails();
+  }
+
+  static boolean isEquality(String symbol) {
+    return symbol.equals("=") || symbol.equals("<>");
+  }
+
+  private static String canonical(Invocation call, int position) {
+    return call.print(NestedComparisons.canonical(call.value(position)));
+  }
+
+  private static String compare(Invocation call, String symbol) {
+    if (call.type(0).isFloating()) {
+      return floating(call, symbol);
+    }
+    return uncast(call, 0, symbol)
+        .or(() -> uncast(call, 1, symbol))
+        .orElse("($0 " + symbol + " $1)");
+  }
+
+  /** To DuckDB NaN is the greatest number, and to Presto it is unordered and equal to nothing. */
+  private static String floating(Invocation call, String symbol) {
+    int greater = symbol.startsWith("<") ? 1 : 0;
+    String plain = "$0 " + symbol + " $1";
+    if (isNumber(call, greater) || (isEquality(symbol) && isNumber(call, 1 - greater))) {
+      return "(" + plain + ")";
+    }
+    if (symbol.equals("<>")) {
+      return "(" + plain + " OR (isnan($0) AND $1 IS NOT NULL))";
+    }
+    return isNumber(call, 1 - greater)
+        ? "(%s AND $%d <= %s)".formatted(plain, greater, SqlText.cast("'Infinity'", call.type(0)))
+        : "(%s AND (NOT isnan($%d) OR $%d IS NULL))".formatted(plain, greater, 1 - greater);
+  }
+
+  private static boolean isNumber(Invocation call, int position) {
+    return call.literal(position).filter(text -> !text.equals("NaN")).isPresent();
+  }
+
+  /** Compares a column in its own type, when it was widened to meet a constant that fits it. */
+  private static Optional<String> uncast(Invocation call, int position, String symbol) {
+    if (!(call.argument(position) instanceof Call cast
+        && cast.function().equals(Operators.CAST)
+        && cast.arguments().get(0) instanceof Symbol column
+        && column.type().is(Kind.DECIMAL)
+        && Coercions.canCoerce(column.type(), cast.type()))) {
+      return Optional.empty();
+    }
+    Type type = column.type();
+    return Constants.exactNumber(call.argument(1 - position))
+        .filter(value -> value.stripTrailingZeros().scale() <= type.scale())
+        .map(value -> value.setScale(type.scale(), RoundingMode.UNNECESSARY))
+        .filter(value -> value.precision() <= type.precision())
+        .map(value -> SqlText.literal(new Literal(type, value.toPlainString())))
+        .map(
+            constant ->
+                (position == 0 ? "(%1$s %2$s %3$s)" : "(%3$s %2$s %1$s)")
+                    .formatted(call.print(column), symbol, constant));
+  }
+}

@@ -1,0 +1,86 @@
+package dev.stretto.engine.function.core;
+
+import dev.stretto.engine.function.AggregateSteps;
+import dev.stretto.engine.function.Chapter;
+import dev.stretto.engine.function.Declaration;
+import dev.stretto.engine.function.Invocation;
+import dev.stretto.model.error.ErrorCode;
+import dev.stretto.model.plan.Operators;
+import dev.stretto.model.type.Type.Kind;
+import java.util.List;
+
+/** Counts, extremes and logical aggregates. */
+final class GeneralAggregates extends Chapter {
+  private static final int MAX_EXTREMES = 10_000;
+
+  GeneralAggregates() {
+    super("Aggregate");
+    Declaration.Splitter counting = steps -> steps.merge("$total", steps.partial());
+    aggregate("count() -> bigint", "@count()").exact().splitting(counting);
+    aggregate("count(T) -> bigint", "@count($0)").exact().splitting(counting);
+    aggregate("count_if(boolean) -> bigint", "@count(CASE WHEN $0 THEN 1 END)")
+        .exact()
+        .splitting(counting);
+    aggregate("$total(bigint) -> bigint", "coalesce(@sum($0), 0)");
+    aggregate("bool_and|every(boolean) -> boolean", "@bool_and($0)")
+        .splitting(AggregateSteps::twice);
+    aggregate("bool_or(boolean) -> boolean", "@bool_or($0)").splitting(AggregateSteps::twice);
+    for (String operator : List.of("and", "or", "xor")) {
+      aggregate("bitwise_" + operator + "_agg(bigint) -> bigint", "@bit_" + operator + "($0)")
+          .splitting(AggregateSteps::twice);
+    }
+    aggregate("arbitrary|any_value(T) -> T", "@any_value($0)")
+        .orderSensitive()
+        .splitting(AggregateSteps::twice);
+    aggregate("array_agg(T) -> array(T)", "@list($0)").orderSensitive();
+    aggregate(
+        Operators.SINGLE_VALUE + "(T) -> T",
+        "CASE WHEN @count() > 1 THEN "
+            + fail(ErrorCode.SUBQUERY_MULTIPLE_ROWS, "Scalar sub-query has returned multiple rows")
+            + " ELSE @first($0) END");
+    extremes("min");
+    extremes("max");
+  }
+
+  private void extremes(String end) {
+    aggregate(end + "(T:orderable) -> T", call -> extreme(call, end))
+        .splitting(AggregateSteps::twice);
+    aggregate(
+        end + "(T:orderable, bigint) -> array(T)", call -> "@" + end + "($0, " + howMany(1) + ")");
+    aggregate(
+            end + "_by(V, K:orderable) -> V",
+            call -> "@arg_" + end + "_null($0, " + ranking(call) + ")")
+        .orderSensitive()
+        .splitting(
+            steps ->
+                steps.merge(end + "_by", steps.partial(), steps.partial(end, steps.argument(1))));
+    aggregate(
+            end + "_by(V, K:orderable, bigint) -> array(V)",
+            call ->
+                "list_transform(@arg_%s({'v': $0}, %s, %s), lambda #e: #e.v)"
+                    .formatted(end, ranking(call), howMany(2)))
+        .orderSensitive();
+  }
+
+  /** Presto passes over NaN, which to DuckDB is the greatest number. */
+  private static String extreme(Invocation call, String end) {
+    return end.equals("max") && call.type(0).isFloating() ? "- @min(- $0)" : "@" + end + "($0)";
+  }
+
+  /** DuckDB would rank decimals as doubles. */
+  private static String ranking(Invocation call) {
+    return call.type(1).is(Kind.DECIMAL) && call.type(1).precision() > 15
+        ? "CASE WHEN $1 IS NOT NULL THEN create_sort_key($1, 'ASC NULLS LAST') END"
+        : "$1";
+  }
+
+  private static String howMany(int position) {
+    return "CASE WHEN $%d BETWEEN 1 AND %d THEN $%1$d ELSE %s END"
+        .formatted(
+            position,
+            MAX_EXTREMES,
+            fail(
+                ErrorCode.INVALID_FUNCTION_ARGUMENT,
+                "The number of values to keep must be between 1 and " + MAX_EXTREMES));
+  }
+}

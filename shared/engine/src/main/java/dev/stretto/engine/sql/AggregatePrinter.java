@@ -1,0 +1,88 @@
+package dev.stretto.engine.sql;
+
+import dev.stretto.engine.function.ExprPrinter;
+import dev.stretto.engine.function.FunctionTable;
+import dev.stretto.engine.function.core.NestedComparisons;
+import dev.stretto.model.plan.AggregateCall;
+import dev.stretto.model.plan.Expr;
+import dev.stretto.model.plan.Expr.Symbol;
+import dev.stretto.model.plan.Exprs;
+import dev.stretto.model.plan.PlanNode;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Prints an aggregation, together with the projection that feeds it. */
+final class AggregatePrinter {
+  private final Statement statement;
+  private final ExprPrinter expressions;
+
+  /** What each symbol of an absorbed projection stands for. */
+  private final Map<Symbol, Expr> definitions = new HashMap<>();
+
+  AggregatePrinter(Statement statement) {
+    this.statement = statement;
+    this.expressions = statement.expressions();
+  }
+
+  Select print(PlanNode.Aggregate node, Function<PlanNode, Select> printer) {
+    PlanNode source = node.input();
+    if (source instanceof PlanNode.Project project && canAbsorb(node, project)) {
+      for (int i = 0; i < project.outputs().size(); i++) {
+        definitions.put(project.outputs().get(i), project.expressions().get(i));
+      }
+      source = project.input();
+    }
+    Select input = statement.open(printer.apply(source));
+    Map<Symbol, String> computed = new HashMap<>();
+
+    for (Symbol key : node.keys()) {
+      Expr value = NestedComparisons.canonical(inline(key));
+      if (!value.equals(key)) {
+        computed.put(key, expressions.print(value));
+      }
+    }
+    node.calls().forEach(call -> computed.put(call.output(), call(call)));
+    input.compute(node.outputs(), computed);
+    return node.keys().isEmpty() ? input.pin(node.outputs()) : input.groupBy(node.keys());
+  }
+
+  /** Sums are quicker when they see their terms' arithmetic. A template may repeat an argument. */
+  private static boolean canAbsorb(PlanNode.Aggregate node, PlanNode.Project project) {
+    return project.expressions().stream().allMatch(FunctionTable::isDeterministic)
+        && node.calls().stream().allMatch(call -> call.order().isEmpty());
+  }
+
+  private Expr inline(Expr expr) {
+    return definitions.isEmpty() ? expr : Exprs.substitute(expr, definitions);
+  }
+
+  private String call(AggregateCall call) {
+    boolean deduplicates =
+        call.distinct()
+            || call.function().equals("approx_distinct")
+            || call.function().equals("set_agg");
+    List<Expr> arguments =
+        call.arguments().stream()
+            .map(this::inline)
+            .map(each -> deduplicates ? NestedComparisons.canonical(each) : each)
+            .toList();
+    String order =
+        call.order().isEmpty() || !FunctionTable.isOrderSensitive(call.function())
+            ? ""
+            : Select.sortKeys(call.order(), Select::name);
+    String filter =
+        call.filter() == null
+            ? ""
+            : " FILTER (WHERE " + expressions.condition(inline(call.filter())) + ")";
+    return expressions.aggregate(
+        call.function(),
+        arguments,
+        call.output().type(),
+        (name, given) -> {
+          boolean distinct = call.distinct() && !given.isEmpty() && !given.startsWith("DISTINCT ");
+          return name + (distinct ? "(DISTINCT " : "(") + given + order + ")" + filter;
+        });
+  }
+}

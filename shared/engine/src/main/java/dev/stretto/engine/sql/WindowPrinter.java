@@ -1,0 +1,113 @@
+package dev.stretto.engine.sql;
+
+import dev.stretto.engine.function.Chapter;
+import dev.stretto.engine.function.Constants;
+import dev.stretto.engine.function.core.NestedComparisons;
+import dev.stretto.engine.type.SqlText;
+import dev.stretto.engine.type.Zoned;
+import dev.stretto.model.error.ErrorCode;
+import dev.stretto.model.plan.Expr;
+import dev.stretto.model.plan.Expr.Literal;
+import dev.stretto.model.plan.Expr.Symbol;
+import dev.stretto.model.plan.PlanNode;
+import dev.stretto.model.plan.WindowCall;
+import dev.stretto.model.plan.WindowCall.Bound;
+import dev.stretto.model.plan.WindowCall.Frame;
+import dev.stretto.model.plan.WindowCall.Unit;
+import dev.stretto.model.type.Type;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Prints the calls of one window. */
+record WindowPrinter(Statement statement, PlanNode.Window window) {
+  Select print(Select input) {
+    Map<Symbol, String> calls = new LinkedHashMap<>();
+    for (WindowCall call : window.calls()) {
+      String end =
+          (call.ignoreNulls() ? " IGNORE NULLS" : "")
+              + ") OVER ("
+              + specification(call.frame())
+              + ")";
+      calls.put(
+          call.output(),
+          statement
+              .expressions()
+              .aggregate(
+                  call.function(),
+                  call.arguments(),
+                  call.output().type(),
+                  (name, arguments) -> name + "(" + arguments + end));
+    }
+    return statement.extend(input, calls);
+  }
+
+  private String specification(Frame frame) {
+    String partition =
+        window.partitionBy().isEmpty()
+            ? ""
+            : window.partitionBy().stream()
+                .map(NestedComparisons::canonical)
+                .map(statement.expressions()::print)
+                .collect(Collectors.joining(", ", "PARTITION BY ", ""));
+    String order =
+        window.order().isEmpty()
+            ? ""
+            : Select.sortKeys(window.order(), key -> sortValue(key, frame));
+    return frame.equals(Frame.DEFAULT)
+        ? partition + order
+        : partition
+            + order
+            + " "
+            + frame.unit()
+            + " BETWEEN "
+            + bound(frame.start(), frame.unit())
+            + " AND "
+            + bound(frame.end(), frame.unit());
+  }
+
+  /** In a type to which DuckDB can add the frame's offsets without overflow. */
+  private static String sortValue(Symbol key, Frame frame) {
+    String name = Select.name(key);
+    if (frame.unit() != Unit.RANGE
+        || (frame.start().offset() == null && frame.end().offset() == null)) {
+      return name;
+    }
+    return switch (key.type().kind()) {
+      case TINYINT, SMALLINT, INTEGER -> SqlText.cast(name, Type.BIGINT);
+      case DATE -> SqlText.cast(name, Type.TIMESTAMP);
+      case TIMESTAMP_WITH_TIME_ZONE -> "epoch_ms(" + Zoned.millis(name) + ")";
+      default -> name;
+    };
+  }
+
+  private String bound(Bound bound, Unit unit) {
+    String edge = bound.edge().name().replace('_', ' ');
+    Expr offset = bound.offset();
+    if (offset == null) {
+      return edge;
+    }
+    String amount = statement.expressions().print(offset);
+    if (Constants.of(offset).map(Literal::text).filter(text -> !text.startsWith("-")).isEmpty()) {
+      amount =
+          "(CASE WHEN %1$s >= 0 THEN %1$s ELSE %2$s END)"
+              .formatted(
+                  amount,
+                  Chapter.fail(
+                      ErrorCode.INVALID_WINDOW_FRAME,
+                      "Window frame offset must not be negative or null"));
+    }
+    return (unit == Unit.RANGE ? distance(amount, offset.type()) : amount) + " " + edge;
+  }
+
+  private String distance(String amount, Type type) {
+    if (window.order().get(0).symbol().type().kind() == type.kind()) {
+      return amount;
+    }
+    return switch (type.kind()) {
+      case INTERVAL_DAY_TO_SECOND -> "to_microseconds(" + amount + " * 1000)";
+      case INTERVAL_YEAR_TO_MONTH -> "to_months(" + amount + ")";
+      default -> amount;
+    };
+  }
+}

@@ -3,6 +3,7 @@ package dev.stretto.engine.function.library;
 import dev.stretto.engine.function.FunctionTable;
 import dev.stretto.engine.function.Invocation;
 import dev.stretto.engine.function.library.eval.Orderings;
+import dev.stretto.engine.function.library.eval.RunningSums;
 import dev.stretto.model.plan.Operators;
 import dev.stretto.model.type.Type;
 import java.util.List;
@@ -215,10 +216,10 @@ final class ArrayFunctions extends LibraryChapter {
     scalar("array_average(array(double)) -> double", "list_avg($0)");
     scalar(
             "array_cum_sum(array(T)) -> array(T)",
-            "list_transform($0, lambda #x, #i: CASE WHEN #i < coalesce(list_position($0, NULL), #i + 1)"
-                + " THEN list_sum(array_slice($0, 1, #i)) END)")
+            call -> strings("java_running_sums(to_json(CAST($0 AS VARCHAR[])), '" + call.type(0).element().kind() + "')"))
         .when(types -> types.get(0).element().isNumeric());
-    scalar("array_normalize(array(T:floating), T) -> array(T)", ArrayFunctions::normalize);
+    helper("java_running_sums(varchar, varchar) -> varchar", a -> RunningSums.of(a.text(0), Type.Kind.valueOf(a.text(1))));
+ scalar("array_normalize(array(T:floating), T) -> array(T)", ArrayFunctions::normalize);
   }
 
   private static String normalize(Invocation call) {

@@ -61,21 +61,31 @@ record ListSql(Invocation call) {
    * functions drop NULL and lose the order, and searching for each element would be quadratic.
    */
   String occurrences(String list, Type element) {
+    return runs(
+        list,
+        element,
+        "{'v': %1$s[%2$s].v, 'n': %3$s - %2$s, 'lo': %1$s[%2$s].at, 'hi': %1$s[%3$s - 1].at}");
+  }
+
+  /** For each distinct value, in order of first appearance, the list of its positions. */
+  String groups(String list, Type element) {
+    String positions = transform("%1$s[%2$s : %3$s - 1]", each -> each + ".at");
+    return "list_sort(" + runs(list, element, positions) + ")";
+  }
+
+  /**
+   * Sorts values with their positions, and describes each run of equal ones.
+   *
+   * @param format takes the sorted list, the run's start, and the position after its end
+   */
+  private String runs(String list, Type element, String format) {
     String numbered = transform(list, (value, at) -> "{'v': " + value + ", 'at': " + at + "}");
     return let(
         "list_sort(" + numbered + ")",
         sorted ->
             let(
                 filter(positions(sorted), at -> startsRun(sorted, at, element)),
-                starts ->
-                    transform(
-                        starts,
-                        (start, number) ->
-                            run(
-                                sorted,
-                                start,
-                                "coalesce(%s[%s + 1], len(%s) + 1)"
-                                    .formatted(starts, number, sorted)))));
+                starts -> transform(starts, (start, number) -> format.formatted(sorted, start, "coalesce(%s[%s + 1], len(%s) + 1)".formatted(starts, number, sorted)))));
   }
 
   /** The first positions, in order, of the distinct values whose occurrences meet a condition. */
@@ -163,10 +173,5 @@ record ListSql(Invocation call) {
     String value = sorted + "[" + at + "].v";
     return "%s = 1 OR %s IS DISTINCT FROM %s[%s - 1].v".formatted(at, value, sorted, at)
         + (element.isFloating() ? " OR isnan(" + value + ")" : "");
-  }
-
-  private static String run(String sorted, String start, String end) {
-    return "{'v': %1$s[%2$s].v, 'n': %3$s - %2$s, 'lo': %1$s[%2$s].at, 'hi': %1$s[%3$s - 1].at}"
-        .formatted(sorted, start, end);
   }
 }

@@ -45,26 +45,14 @@ final class MapFunctions extends LibraryChapter {
   static String multimap(
       Invocation call, String keyList, String valueList, BinaryOperator<String> value) {
     ListSql lists = new ListSql(call);
-    return lists.let(
-        keyList,
-        keys ->
-            lists.let(
-                valueList,
-                values ->
-                    lists.let(
-                        lists.distinct(keys, call.resultType().key(), each -> "true"),
-                        distinct ->
-                            lists.checkedMap(
-                                distinct,
-                                lists.transform(
-                                    distinct,
-                                    key ->
-                                        value.apply(key, valuesOf(lists, key, keys, values)))))));
-  }
-
-  private static String valuesOf(ListSql lists, String key, String keys, String values) {
-    return "list_where(%s, %s)"
-        .formatted(values, lists.transform(keys, each -> each + " IS NOT DISTINCT FROM " + key));
+    BinaryOperator<String> map = (keys, values) ->
+        lists.let(
+            lists.groups(keys, call.resultType().key()),
+            groups ->
+                lists.checkedMap(
+                    lists.transform(groups, at -> keys + "[" + at + "[1]]"),
+                    lists.transform(groups, at -> value.apply(keys + "[" + at + "[1]]", "list_select(" + values + ", " + at + ")"))));
+    return lists.let(keyList, keys -> lists.let(valueList, values -> map.apply(keys, values)));
   }
 
   private void building() {

@@ -35,6 +35,15 @@ public final class JsonText {
     }
   }
 
+  /** Reads the JSON in which SQL passes a list to a Java function. */
+  static <T> T argument(String json, Class<T> type) {
+    try {
+      return MAPPER.readValue(json, type);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   public static String quote(String text) {
     return write(text);
   }

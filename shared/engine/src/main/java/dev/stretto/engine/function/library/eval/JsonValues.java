@@ -99,7 +99,7 @@ public final class JsonValues {
         json,
         type,
         parser -> {
-          List<String> names = List.of(JsonText.MAPPER.readValue(namesAsJson, String[].class));
+          List<String> names = List.of(JsonText.argument(namesAsJson, String[].class));
           List<String> fields =
               parser.isExpectedStartArrayToken()
                   ? members(parser, JsonToken.START_ARRAY)

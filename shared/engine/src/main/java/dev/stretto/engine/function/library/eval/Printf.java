@@ -17,15 +17,11 @@ public final class Printf {
 
   /** The values are a JSON array of pairs: a type's kind, and a value cast to varchar. */
   public static String format(String format, String values) {
-    try {
-      Object[] arguments =
-          Arrays.stream(JsonText.MAPPER.readValue(values, String[][].class))
+    Object[] arguments =
+          Arrays.stream(JsonText.argument(values, String[][].class))
               .map(pair -> pair[1] == null ? null : value(Type.Kind.valueOf(pair[0]), pair[1]))
               .toArray();
       return Arguments.checked(() -> String.format(Locale.US, format, arguments));
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   private static Object value(Type.Kind kind, String text) {

@@ -154,7 +154,9 @@ public final class ExprPrinter {
                   hoisted.put(name, print(part));
                   return embed(name, part.type());
                 });
-    String sql = "TRY(" + print(stable) + ")";
+    // After an error TRY goes row by row into a buffer of one value, which a COALESCE directly
+    // under it overruns, corrupting memory. A struct between them gives it a full buffer.
+    String sql = "struct_extract(TRY(struct_pack(v := " + print(stable) + ")), 'v')";
     List<Map.Entry<String, String>> bindings = List.copyOf(hoisted.entrySet());
     for (int i = bindings.size() - 1; i >= 0; i--) {
       sql = bind(bindings.get(i).getKey(), bindings.get(i).getValue(), sql);

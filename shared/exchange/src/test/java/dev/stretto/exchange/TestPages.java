@@ -15,7 +15,8 @@ import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Pages of one bigint column. */
 public final class TestPages {
-  public static final Schema SCHEMA = new Schema(List.of(Field.nullable("n", new ArrowType.Int(64, true))));
+  public static final Schema SCHEMA =
+      new Schema(List.of(Field.nullable("n", new ArrowType.Int(64, true))));
   public static final QueryId QUERY = new QueryId("20270102_130624_00001_k3x9a");
 
   private TestPages() {}

@@ -87,6 +87,7 @@ public final class Engine implements AutoCloseable {
     return spill.path();
   }
 
+  /** For small results: past the first rows, the driver takes an error for the end. */
   public <T> T query(String sql, Rows<T> reader) throws SQLException {
     try (Lease lease = connect();
         Statement statement = lease.connection().createStatement();

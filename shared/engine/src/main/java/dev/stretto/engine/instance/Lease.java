@@ -1,12 +1,9 @@
 package dev.stretto.engine.instance;
 
-import java.lang.reflect.Method;
 import org.duckdb.DuckDBConnection;
 
 /** One thread's use of a connection. Only {@link #interrupt} may be called from other threads. */
 public final class Lease implements AutoCloseable {
-  private static final Method INTERRUPT = findInterrupt();
-
   private final Instance instance;
   private final DuckDBConnection connection;
   private final Runnable onClose;
@@ -17,21 +14,6 @@ public final class Lease implements AutoCloseable {
     this.instance = instance;
     this.connection = connection;
     this.onClose = onClose;
-  }
-
-  /**
-   * The driver's public ways do not serve: {@code Statement.cancel} does nothing while Arrow
-   * batches are fetched, and closing the connection frees memory that the fetching thread still
-   * uses.
-   */
-  private static Method findInterrupt() {
-    try {
-      Method method = DuckDBConnection.class.getDeclaredMethod("interrupt");
-      method.setAccessible(true);
-      return method;
-    } catch (NoSuchMethodException e) {
-      throw new IllegalStateException("This DuckDB driver cannot interrupt a statement", e);
-    }
   }
 
   public DuckDBConnection connection() {
@@ -52,11 +34,7 @@ public final class Lease implements AutoCloseable {
       return;
     }
     reusable = false;
-    try {
-      INTERRUPT.invoke(connection);
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException("Could not interrupt DuckDB", e);
-    }
+    Interrupts.send(connection);
   }
 
   @Override

@@ -1,5 +1,8 @@
 package dev.stretto.engine.instance;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.ResultSet;
@@ -16,10 +19,10 @@ import org.duckdb.DuckDBResultSet;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class EngineTest {
   @TempDir Path folder;
   private Engine engine;
@@ -46,10 +49,12 @@ class EngineTest {
     engine.admit(List.of(data));
 
     assertThat(read(data.resolve("in"))).isEqualTo("inside");
-    for (Path outside : List.of(sibling.resolve("out"), data.resolve("../o'data2/out"), data.resolve("link"))) {
+    for (Path outside :
+        List.of(sibling.resolve("out"), data.resolve("../o'data2/out"), data.resolve("link"))) {
       assertThatThrownBy(() -> read(outside)).hasMessageContaining("Permission");
     }
-    assertThatThrownBy(() -> value("SET enable_external_access=true")).hasMessageContaining("locked");
+    assertThatThrownBy(() -> value("SET enable_external_access=true"))
+        .hasMessageContaining("locked");
   }
 
   @Test
@@ -85,7 +90,9 @@ class EngineTest {
 
   @Test
   void spillsWhatDoesNotFitAndLeavesNoFiles() throws Exception {
-    assertThat(value("SELECT count(*) FROM (SELECT i, min(i) m, max(i) n FROM range(2500000) t(i) GROUP BY i) WHERE m = n"))
+    assertThat(
+            value(
+                "SELECT count(*) FROM (SELECT i, min(i) m, max(i) n FROM range(2500000) t(i) GROUP BY i) WHERE m = n"))
         .isEqualTo("2500000");
     engine.close();
     assertThat(folder.resolve("spill")).isEmptyDirectory();
@@ -93,7 +100,8 @@ class EngineTest {
 
   @Test
   void interruptsAStatementWhileItsBatchesAreFetched() throws Exception {
-    String fewRowsThenNone = "SELECT i FROM range(1000000000000000) t(i) WHERE i < 100000 OR hash(i) = 0";
+    String fewRowsThenNone =
+        "SELECT i FROM range(1000000000000000) t(i) WHERE i < 100000 OR hash(i) = 0";
     ScheduledExecutorService canceller = Executors.newSingleThreadScheduledExecutor();
     try (BufferAllocator allocator = new RootAllocator();
         Lease lease = engine.connect();

@@ -1,5 +1,14 @@
 package dev.stretto.exchange.buffer;
 
+import static dev.stretto.exchange.TestPages.QUERY;
+import static dev.stretto.exchange.TestPages.attempt;
+import static dev.stretto.exchange.TestPages.page;
+import static dev.stretto.exchange.TestPages.range;
+import static dev.stretto.exchange.TestPages.readAll;
+import static dev.stretto.exchange.TestPages.values;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.stretto.exchange.LostOutputException;
 import dev.stretto.exchange.PageReader;
 import dev.stretto.model.error.ErrorCode;
@@ -12,14 +21,6 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static dev.stretto.exchange.TestPages.QUERY;
-import static dev.stretto.exchange.TestPages.attempt;
-import static dev.stretto.exchange.TestPages.page;
-import static dev.stretto.exchange.TestPages.range;
-import static dev.stretto.exchange.TestPages.readAll;
-import static dev.stretto.exchange.TestPages.values;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class OutputStoreTest {
   private static final long PLENTY = 1L << 30;
@@ -83,7 +84,8 @@ class OutputStoreTest {
         .extracting(thrown -> Failure.from(thrown).code())
         .isEqualTo(ErrorCode.EXCEEDED_SPILL_LIMIT);
 
-    OutputBuffer other = store.create(new AttemptId(new QueryId("q_other"), new StageId(0), 0, 0), 1, false);
+    OutputBuffer other =
+        store.create(new AttemptId(new QueryId("q_other"), new StageId(0), 0, 0), 1, false);
     other.add(0, page(0, 10_000));
     assertThat(other.spilledBytes()).isPositive();
   }
@@ -105,7 +107,8 @@ class OutputStoreTest {
     store.release(attempt(0));
 
     assertThat(((LostOutputException) waiting.cause()).producer()).isEqualTo(attempt(0));
-    assertThat(store.read(attempt(0), List.of(0)).next(1).cause()).isInstanceOf(LostOutputException.class);
+    assertThat(store.read(attempt(0), List.of(0)).next(1).cause())
+        .isInstanceOf(LostOutputException.class);
     assertThat(store.queries()).isEmpty();
   }
 
@@ -126,6 +129,7 @@ class OutputStoreTest {
     assertThat(buffer.isFull()).isFalse();
     assertThat(buffer.inline()).isNull();
     assertThat(store.memoryBytes()).isZero();
-    assertThat(store.read(attempt(0), List.of(0)).next(1).cause()).hasMessageContaining("delivered already");
+    assertThat(store.read(attempt(0), List.of(0)).next(1).cause())
+        .hasMessageContaining("delivered already");
   }
 }

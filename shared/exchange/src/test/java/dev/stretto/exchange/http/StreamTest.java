@@ -1,5 +1,13 @@
 package dev.stretto.exchange.http;
 
+import static dev.stretto.exchange.TestPages.attempt;
+import static dev.stretto.exchange.TestPages.page;
+import static dev.stretto.exchange.TestPages.range;
+import static dev.stretto.exchange.TestPages.readAll;
+import static dev.stretto.exchange.TestPages.values;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.stretto.exchange.Exchange;
 import dev.stretto.exchange.LostOutputException;
 import dev.stretto.exchange.PageReader;
@@ -25,13 +33,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static dev.stretto.exchange.TestPages.attempt;
-import static dev.stretto.exchange.TestPages.page;
-import static dev.stretto.exchange.TestPages.range;
-import static dev.stretto.exchange.TestPages.readAll;
-import static dev.stretto.exchange.TestPages.values;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class StreamTest {
   private static final NodeId PRODUCER = new NodeId("maker");
@@ -47,7 +48,8 @@ class StreamTest {
   }
 
   private Exchange exchange(String node, long memory, TlsSettings tls) {
-    Exchange exchange = new Exchange(vertx, new NodeId(node), new Exchange.Limits(memory, 1 << 30), tls);
+    Exchange exchange =
+        new Exchange(vertx, new NodeId(node), new Exchange.Limits(memory, 1 << 30), tls);
     exchange.spillTo(() -> folder);
     return exchange;
   }
@@ -132,7 +134,9 @@ class StreamTest {
   @Test
   void aNodeThatIsGoneOrHasBeenReplacedIsLost() {
     Exchange producer = producer(0, null);
-    assertLost(consumer.read(new OutputLocation(attempt(0), new NodeId("older"), producer.uri()), FIRST), "410");
+    assertLost(
+        consumer.read(new OutputLocation(attempt(0), new NodeId("older"), producer.uri()), FIRST),
+        "410");
     producer.close().await();
     assertLost(consumer.read(at(producer, 0), FIRST), "");
   }
@@ -140,12 +144,16 @@ class StreamTest {
   @Test
   void aStreamMustEndWithItsRowCount() {
     byte[] page = page(0, 10);
-    Buffer rows = Buffer.buffer(Wire.frame(Wire.ALIVE)).appendBytes(Wire.frame(page.length)).appendBytes(page);
+    Buffer rows =
+        Buffer.buffer(Wire.frame(Wire.ALIVE))
+            .appendBytes(Wire.frame(page.length))
+            .appendBytes(page);
 
     assertThat(readAll(answeredBy(rows.copy().appendBytes(Wire.end(10))))).isEqualTo(range(0, 10));
     assertLost(answeredBy(rows), "without its trailer");
     assertLost(answeredBy(rows.slice(0, 100)), "without its trailer");
-    assertLost(answeredBy(rows.copy().appendBytes(Wire.end(11))), "11 rows were sent, but 10 arrived");
+    assertLost(
+        answeredBy(rows.copy().appendBytes(Wire.end(11))), "11 rows were sent, but 10 arrived");
   }
 
   private PageReader answeredBy(Buffer body) {
@@ -156,13 +164,16 @@ class StreamTest {
             .listen(0, "127.0.0.1")
             .await()
             .actualPort();
-    return consumer.read(new OutputLocation(attempt(0), PRODUCER, "http://127.0.0.1:" + port), FIRST);
+    return consumer.read(
+        new OutputLocation(attempt(0), PRODUCER, "http://127.0.0.1:" + port), FIRST);
   }
 
   @Test
   void refusesBrowsersAndMalformedRequests() {
     RequestOptions post =
-        new RequestOptions().setMethod(HttpMethod.POST).setAbsoluteURI(producer(0, null).uri() + Wire.PATH);
+        new RequestOptions()
+            .setMethod(HttpMethod.POST)
+            .setAbsoluteURI(producer(0, null).uri() + Wire.PATH);
     assertThat(status(post, "{]")).isEqualTo(400);
     assertThat(status(post, "{}")).isEqualTo(400);
     assertThat(status(post.putHeader("Origin", "http://example.com"), "{}")).isEqualTo(403);
@@ -170,7 +181,12 @@ class StreamTest {
 
   private int status(RequestOptions options, String body) {
     HttpClient client = vertx.createHttpClient();
-    int status = client.request(options).compose(request -> request.send(body)).map(HttpClientResponse::statusCode).await();
+    int status =
+        client
+            .request(options)
+            .compose(request -> request.send(body))
+            .map(HttpClientResponse::statusCode)
+            .await();
     client.close();
     return status;
   }
@@ -185,9 +201,12 @@ class StreamTest {
     buffer.finish();
 
     assertThat(producer.uri()).startsWith("https://");
-    assertThat(readAll(exchange("a", 0, member).read(at(producer, 0), FIRST))).isEqualTo(range(0, 10));
-    TlsSettings untrusted = new TlsSettings(stranger.certificate(), stranger.key(), member.certificate());
-    TlsSettings distrusting = new TlsSettings(member.certificate(), member.key(), stranger.certificate());
+    assertThat(readAll(exchange("a", 0, member).read(at(producer, 0), FIRST)))
+        .isEqualTo(range(0, 10));
+    TlsSettings untrusted =
+        new TlsSettings(stranger.certificate(), stranger.key(), member.certificate());
+    TlsSettings distrusting =
+        new TlsSettings(member.certificate(), member.key(), stranger.certificate());
     assertLost(exchange("b", 0, untrusted).read(at(producer, 0), FIRST), "");
     assertLost(exchange("c", 0, distrusting).read(at(producer, 0), FIRST), "");
   }
@@ -197,7 +216,10 @@ class StreamTest {
     List<String> keytool = new ArrayList<>();
     keytool.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
     keytool.addAll(List.of("-keystore", store.toString(), "-dname", "CN=" + name));
-    keytool.addAll(List.of("-genkeypair -keyalg EC -alias node -storepass secret -ext san=ip:127.0.0.1".split(" ")));
+    keytool.addAll(
+        List.of(
+            "-genkeypair -keyalg EC -alias node -storepass secret -ext san=ip:127.0.0.1"
+                .split(" ")));
     assertThat(new ProcessBuilder(keytool).start().waitFor()).isZero();
     char[] password = "secret".toCharArray();
     KeyStore keys = KeyStore.getInstance(store.toFile(), password);
@@ -209,7 +231,8 @@ class StreamTest {
   private Path pem(String file, String label, byte[] der) throws IOException {
     return Files.writeString(
         folder.resolve(file),
-        "-----BEGIN %s-----\n%s\n-----END %s-----\n".formatted(label, Base64.getMimeEncoder().encodeToString(der), label));
+        "-----BEGIN %s-----\n%s\n-----END %s-----\n"
+            .formatted(label, Base64.getMimeEncoder().encodeToString(der), label));
   }
 
   private static void assertLost(PageReader reader, String reason) {

@@ -1,5 +1,13 @@
 package dev.stretto.exchange.input;
 
+import static dev.stretto.exchange.TestPages.SCHEMA;
+import static dev.stretto.exchange.TestPages.attempt;
+import static dev.stretto.exchange.TestPages.page;
+import static dev.stretto.exchange.TestPages.range;
+import static dev.stretto.exchange.TestPages.values;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.stretto.exchange.Exchange;
 import dev.stretto.exchange.LostOutputException;
 import dev.stretto.exchange.buffer.OutputBuffer;
@@ -24,20 +32,15 @@ import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import static dev.stretto.exchange.TestPages.SCHEMA;
-import static dev.stretto.exchange.TestPages.attempt;
-import static dev.stretto.exchange.TestPages.page;
-import static dev.stretto.exchange.TestPages.range;
-import static dev.stretto.exchange.TestPages.values;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class InputReaderTest {
   private static final NodeId NODE = new NodeId("local");
 
   private final Vertx vertx = Vertx.vertx();
-  private final Exchange exchange = new Exchange(vertx, NODE, new Exchange.Limits(1 << 30, 0), null);
-  private final Inbox inbox = new Inbox(exchange, new TaskInput(new SourceId(0), List.of(0), List.of(), false));
+  private final Exchange exchange =
+      new Exchange(vertx, NODE, new Exchange.Limits(1 << 30, 0), null);
+  private final Inbox inbox =
+      new Inbox(exchange, new TaskInput(new SourceId(0), List.of(0), List.of(), false));
 
   /** Each time that the reader has to wait, the next of these happens. */
   private final Deque<Runnable> events = new ArrayDeque<>();
@@ -69,7 +72,9 @@ class InputReaderTest {
   @Test
   void joinsTheSmallPagesOfManyProducers() throws IOException {
     List<OutputLocation> producers =
-        IntStream.range(0, 5000).mapToObj(i -> i % 2 == 0 ? finished(i, page(i / 2, i / 2 + 1)) : finished(i)).toList();
+        IntStream.range(0, 5000)
+            .mapToObj(i -> i % 2 == 0 ? finished(i, page(i / 2, i / 2 + 1)) : finished(i))
+            .toList();
     inbox.add(0, producers, producers.size());
 
     assertThat(read(SCHEMA, null)).isEqualTo(range(0, 2500));

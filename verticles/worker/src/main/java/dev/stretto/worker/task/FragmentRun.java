@@ -112,7 +112,10 @@ final class FragmentRun {
             .stage(target, spec.attempt(), select);
     if (statement.execute(staging.statement())) {
       try (ResultSet count = statement.getResultSet()) {
-        written = staging.finish(count.next() ? count.getLong(1) : 0);
+        if (!count.next()) {
+          throw new SQLException("The write did not report its rows");
+        }
+        written = staging.finish(count.getLong(1));
       }
     } else {
       written = staging.finish(statement.getLargeUpdateCount());

@@ -1,5 +1,7 @@
 package dev.stretto.worker.slot;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.stretto.model.id.AttemptId;
 import dev.stretto.model.id.NodeId;
 import dev.stretto.model.id.QueryId;
@@ -11,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A task is named by its query's letter, its stage's digit and a digit of its own. */
 class SlotsTest {
@@ -24,9 +25,15 @@ class SlotsTest {
   private void request(String name, Room room, boolean dependsOnOthers) {
     char query = name.charAt(0);
     AttemptId attempt =
-        new AttemptId(new QueryId("q_" + query), new StageId(name.charAt(1) - '0'), name.charAt(2) - '0', 0);
+        new AttemptId(
+            new QueryId("q_" + query), new StageId(name.charAt(1) - '0'), name.charAt(2) - '0', 0);
     Ticket ticket =
-        new Ticket(attempt, room, query, usage.computeIfAbsent(query, q -> new QueryUsage()), dependsOnOthers);
+        new Ticket(
+            attempt,
+            room,
+            query,
+            usage.computeIfAbsent(query, q -> new QueryUsage()),
+            dependsOnOthers);
     tickets.put(name, ticket);
     slots.request(ticket, () -> grants.add(name));
   }

@@ -1,5 +1,7 @@
 package dev.stretto.worker.task;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.stretto.engine.instance.Engine;
 import dev.stretto.engine.instance.Lease;
 import dev.stretto.exchange.Pages;
@@ -34,7 +36,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Checks the exchange's own handling of Arrow buffers on what DuckDB really exports. */
 class ExchangeTypesTest {
@@ -80,18 +81,24 @@ class ExchangeTypesTest {
   }
 
   private static String rowsOf(String value, int count) {
-    return "SELECT CASE WHEN hash(i) % 9 > 0 THEN " + value + " END AS v, i"
-        + " FROM (SELECT i, (hash(i, 1) % 200)::BIGINT - 100 AS h FROM range(" + count + ") t(i))";
+    return "SELECT CASE WHEN hash(i) % 9 > 0 THEN "
+        + value
+        + " END AS v, i"
+        + " FROM (SELECT i, (hash(i, 1) % 200)::BIGINT - 100 AS h FROM range("
+        + count
+        + ") t(i))";
   }
 
   @ParameterizedTest
   @MethodSource("values")
   void hashingAndCoalescingKeepEveryRow(String value) throws Exception {
     String rows = rowsOf(value, 1500);
-    List<Deque<byte[]>> buckets = write("SELECT *, (i % 3)::INTEGER FROM (" + rows + ")", 4, List.of(), 400);
+    List<Deque<byte[]>> buckets =
+        write("SELECT *, (i % 3)::INTEGER FROM (" + rows + ")", 4, List.of(), 400);
 
     for (int bucket = 0; bucket < 3; bucket++) {
-      assertThat(text(buckets.get(bucket)::poll)).isEqualTo(text(rows + " WHERE i % 3 = " + bucket));
+      assertThat(text(buckets.get(bucket)::poll))
+          .isEqualTo(text(rows + " WHERE i % 3 = " + bucket));
     }
     assertThat(buckets.get(3)).isEmpty();
 
@@ -106,15 +113,21 @@ class ExchangeTypesTest {
     for (boolean descending : List.of(false, true)) {
       for (boolean nullsFirst : List.of(false, true)) {
         String order =
-            " ORDER BY v " + (descending ? "DESC" : "ASC") + (nullsFirst ? " NULLS FIRST" : " NULLS LAST") + ", i";
+            " ORDER BY v "
+                + (descending ? "DESC" : "ASC")
+                + (nullsFirst ? " NULLS FIRST" : " NULLS LAST")
+                + ", i";
         List<Deque<byte[]>> runs = new ArrayList<>();
         for (int run = 0; run < 3; run++) {
-          runs.add(write(rowsOf(value, 300) + " WHERE i % 3 = " + run + order, 1, List.of(), 32).get(0));
+          runs.add(
+              write(rowsOf(value, 300) + " WHERE i % 3 = " + run + order, 1, List.of(), 32).get(0));
         }
         RowOrder rowOrder =
             new RowOrder(
                 List.of(VALUE, ROW_NUMBER),
-                List.of(new SortKey(VALUE, descending, nullsFirst), new SortKey(ROW_NUMBER, false, false)));
+                List.of(
+                    new SortKey(VALUE, descending, nullsFirst),
+                    new SortKey(ROW_NUMBER, false, false)));
         PageStream merged =
             new OrderedMerge(
                 PageFormat.of(runs.get(0).element()),
@@ -128,25 +141,34 @@ class ExchangeTypesTest {
   @Test
   void pagesAreNeitherTinyNorHuge() throws Exception {
     List<Deque<byte[]>> buckets =
-        write("SELECT i, i, (hash(i) % 64)::INTEGER FROM range(2000000) t(i)", 64, List.of(), 32768);
+        write(
+            "SELECT i, i, (hash(i) % 64)::INTEGER FROM range(2000000) t(i)", 64, List.of(), 32768);
     for (Deque<byte[]> bucket : buckets) {
       bucket.removeLast();
-      assertThat(bucket).isNotEmpty().allSatisfy(page -> assertThat(page.length).isBetween(100_000, 300_000));
+      assertThat(bucket)
+          .isNotEmpty()
+          .allSatisfy(page -> assertThat(page.length).isBetween(100_000, 300_000));
     }
-    Deque<byte[]> wide = write("SELECT repeat('x', 5000) FROM range(3000)", 1, List.of(), 8192).get(0);
+    Deque<byte[]> wide =
+        write("SELECT repeat('x', 5000) FROM range(3000)", 1, List.of(), 8192).get(0);
     assertThat(wide).allSatisfy(page -> assertThat(page.length).isLessThan(1 << 20));
     assertThat(wide.stream().mapToInt(Pages::rows).sum()).isEqualTo(3000);
   }
 
   @Test
   void summariesBoundTheValuesAndListThemWhenFew() throws Exception {
-    assertThat(summary(Type.INTEGER, "unnest([7, NULL, -2, 7])")).isEqualTo(domain(Type.INTEGER, true, "-2", "7"));
+    assertThat(summary(Type.INTEGER, "unnest([7, NULL, -2, 7])"))
+        .isEqualTo(domain(Type.INTEGER, true, "-2", "7"));
     assertThat(summary(Type.DATE, "unnest([DATE '2020-01-31', DATE '1969-01-01'])"))
         .isEqualTo(domain(Type.DATE, false, "1969-01-01", "2020-01-31"));
-    assertThat(summary(Type.VARCHAR, "unnest(['é', '', 'z'])")).isEqualTo(domain(Type.VARCHAR, false, "", "z", "é"));
+    assertThat(summary(Type.VARCHAR, "unnest(['é', '', 'z'])"))
+        .isEqualTo(domain(Type.VARCHAR, false, "", "z", "é"));
     assertThat(summary(Type.BIGINT, "unnest(range(1000))"))
-        .isEqualTo(new Domain(new Literal(Type.BIGINT, "0"), new Literal(Type.BIGINT, "999"), null, false));
-    assertThat(summary(Type.DATE, "DATE '2020-01-01' WHERE false")).isEqualTo(new Domain(null, null, List.of(), false));
+        .isEqualTo(
+            new Domain(
+                new Literal(Type.BIGINT, "0"), new Literal(Type.BIGINT, "999"), null, false));
+    assertThat(summary(Type.DATE, "DATE '2020-01-01' WHERE false"))
+        .isEqualTo(new Domain(null, null, List.of(), false));
     Domain anything = new Domain(null, null, null, true);
     assertThat(summary(Type.VARCHAR, "unnest([repeat('x', 1000), 'a'])")).isEqualTo(anything);
     assertThat(summary(Type.DOUBLE, "1e0")).isEqualTo(anything);
@@ -163,17 +185,23 @@ class ExchangeTypesTest {
     return summary.domain();
   }
 
-  private static List<Deque<byte[]>> write(String sql, int count, List<Summary> summaries, int batchRows)
-      throws Exception {
-    List<Deque<byte[]>> buckets = Stream.<Deque<byte[]>>generate(ArrayDeque::new).limit(count).toList();
-    OutputLayout layout = new OutputLayout(count > 1 ? List.of(VALUE) : List.of(), count, List.of());
+  private static List<Deque<byte[]>> write(
+      String sql, int count, List<Summary> summaries, int batchRows) throws Exception {
+    List<Deque<byte[]>> buckets =
+        Stream.<Deque<byte[]>>generate(ArrayDeque::new).limit(count).toList();
+    OutputLayout layout =
+        new OutputLayout(count > 1 ? List.of(VALUE) : List.of(), count, List.of());
     export(
         sql,
         batchRows,
         reader -> {
           VectorSchemaRoot root = reader.getVectorSchemaRoot();
           Partitioner partitioner =
-              new Partitioner(root.getSchema(), layout, summaries, (bucket, page) -> buckets.get(bucket).add(page));
+              new Partitioner(
+                  root.getSchema(),
+                  layout,
+                  summaries,
+                  (bucket, page) -> buckets.get(bucket).add(page));
           while (reader.loadNextBatch()) {
             partitioner.write(root);
           }

@@ -131,7 +131,7 @@ public final class ExprPrinter {
   /** An error in the value itself is not the cast's to catch. */
   private String tryCast(Expr value, Type to) {
     UnaryOperator<String> attempt =
-        sql -> "TRY(" + cast(embed(sql, value.type()), to, Invocation.Mode.LENIENT_CAST) + ")";
+        sql -> catching(cast(embed(sql, value.type()), to, Invocation.Mode.LENIENT_CAST));
     return FunctionTable.mayFail(value) || !FunctionTable.isDeterministic(value)
         ? let(print(value), attempt)
         : attempt.apply(print(value));
@@ -154,14 +154,20 @@ public final class ExprPrinter {
                   hoisted.put(name, print(part));
                   return embed(name, part.type());
                 });
-    // After an error TRY goes row by row into a buffer of one value, which a COALESCE directly
-    // under it overruns, corrupting memory. A struct between them gives it a full buffer.
-    String sql = "struct_extract(TRY(struct_pack(v := " + print(stable) + ")), 'v')";
+    String sql = catching(print(stable));
     List<Map.Entry<String, String>> bindings = List.copyOf(hoisted.entrySet());
     for (int i = bindings.size() - 1; i >= 0; i--) {
       sql = bind(bindings.get(i).getKey(), bindings.get(i).getValue(), sql);
     }
     return sql;
+  }
+
+  /**
+   * After an error TRY goes row by row into a buffer of one value, which a COALESCE directly under
+   * it overruns, corrupting memory. A struct between them gives it a full buffer.
+   */
+  private static String catching(String sql) {
+    return "struct_extract(TRY(struct_pack(v := " + sql + ")), 'v')";
   }
 
   private String row(List<Expr> fields) {

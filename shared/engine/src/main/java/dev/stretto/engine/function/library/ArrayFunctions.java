@@ -216,10 +216,16 @@ final class ArrayFunctions extends LibraryChapter {
     scalar("array_average(array(double)) -> double", "list_avg($0)");
     scalar(
             "array_cum_sum(array(T)) -> array(T)",
-            call -> strings("java_running_sums(to_json(CAST($0 AS VARCHAR[])), '" + call.type(0).element().kind() + "')"))
+            call ->
+                strings(
+                    "java_running_sums(to_json(CAST($0 AS VARCHAR[])), '"
+                        + call.type(0).element().kind()
+                        + "')"))
         .when(types -> types.get(0).element().isNumeric());
-    helper("java_running_sums(varchar, varchar) -> varchar", a -> RunningSums.of(a.text(0), Type.Kind.valueOf(a.text(1))));
- scalar("array_normalize(array(T:floating), T) -> array(T)", ArrayFunctions::normalize);
+    helper(
+        "java_running_sums(varchar, varchar) -> varchar",
+        a -> RunningSums.of(a.text(0), Type.Kind.valueOf(a.text(1))));
+    scalar("array_normalize(array(T:floating), T) -> array(T)", ArrayFunctions::normalize);
   }
 
   private static String normalize(Invocation call) {

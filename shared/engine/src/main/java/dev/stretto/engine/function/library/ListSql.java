@@ -85,7 +85,15 @@ record ListSql(Invocation call) {
         sorted ->
             let(
                 filter(positions(sorted), at -> startsRun(sorted, at, element)),
-                starts -> transform(starts, (start, number) -> format.formatted(sorted, start, "coalesce(%s[%s + 1], len(%s) + 1)".formatted(starts, number, sorted)))));
+                starts ->
+                    transform(
+                        starts,
+                        (start, number) ->
+                            format.formatted(
+                                sorted,
+                                start,
+                                "coalesce(%s[%s + 1], len(%s) + 1)"
+                                    .formatted(starts, number, sorted)))));
   }
 
   /** The first positions, in order, of the distinct values whose occurrences meet a condition. */

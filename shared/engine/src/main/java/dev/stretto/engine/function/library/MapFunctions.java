@@ -45,13 +45,19 @@ final class MapFunctions extends LibraryChapter {
   static String multimap(
       Invocation call, String keyList, String valueList, BinaryOperator<String> value) {
     ListSql lists = new ListSql(call);
-    BinaryOperator<String> map = (keys, values) ->
-        lists.let(
-            lists.groups(keys, call.resultType().key()),
-            groups ->
-                lists.checkedMap(
-                    lists.transform(groups, at -> keys + "[" + at + "[1]]"),
-                    lists.transform(groups, at -> value.apply(keys + "[" + at + "[1]]", "list_select(" + values + ", " + at + ")"))));
+    BinaryOperator<String> map =
+        (keys, values) ->
+            lists.let(
+                lists.groups(keys, call.resultType().key()),
+                groups ->
+                    lists.checkedMap(
+                        lists.transform(groups, at -> keys + "[" + at + "[1]]"),
+                        lists.transform(
+                            groups,
+                            at ->
+                                value.apply(
+                                    keys + "[" + at + "[1]]",
+                                    "list_select(" + values + ", " + at + ")"))));
     return lists.let(keyList, keys -> lists.let(valueList, values -> map.apply(keys, values)));
   }
 

@@ -67,7 +67,10 @@ final class MathFunctions extends LibraryChapter {
     scalar("round(T:integral, integer) -> T", call -> strict(call, "$0")).neverFails();
     scalar("round(decimal, integer) -> decimal", MathFunctions::roundDecimal)
         .returning(types -> decimal(types.get(0).precision() + 1, types.get(0).scale()));
-    scalar("round(T:floating, integer) -> T", "round($0, $1)").neverFails();
+    scalar(
+            "round(T:floating, integer) -> T",
+            choose("$1 < 0 AND NOT isfinite($0)", "$0", "round($0, $1)"))
+        .neverFails();
     scalar("truncate(decimal) -> decimal", "trunc($0)")
         .returning(types -> decimal(Math.max(1, whole(types.get(0))), 0))
         .neverFails();

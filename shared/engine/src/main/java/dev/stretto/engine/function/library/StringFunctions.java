@@ -3,8 +3,6 @@ package dev.stretto.engine.function.library;
 import dev.stretto.engine.function.Invocation;
 import dev.stretto.engine.function.library.eval.Texts;
 import dev.stretto.engine.type.SqlText;
-import dev.stretto.model.error.ErrorCode;
-import dev.stretto.model.error.StrettoException;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.type.Type;
 import java.util.List;
@@ -67,7 +65,8 @@ final class StringFunctions extends LibraryChapter {
     scalar(
             "concat(char, char) -> char",
             call -> unpadded("rpad($0, " + call.type(0).precision() + ", ' ') || $1"))
-        .returning(StringFunctions::concatenatedChar)
+        .when(types -> joinedLength(types) <= MAX_CHAR_LENGTH)
+        .returning(types -> Type.fixedChar(joinedLength(types)))
         .neverFails();
     for (String text : List.of("varchar(x)", "char(x)")) {
       scalar("substr(%1$s, bigint) -> %1$s".formatted(text), StringFunctions::substring)
@@ -88,13 +87,8 @@ final class StringFunctions extends LibraryChapter {
     }
   }
 
-  private static Type concatenatedChar(List<Type> types) {
-    int length = types.get(0).precision() + types.get(1).precision();
-    if (length > MAX_CHAR_LENGTH) {
-      throw new StrettoException(
-          ErrorCode.INVALID_FUNCTION_ARGUMENT, "CHAR length must be in range [0, 65536]");
-    }
-    return Type.fixedChar(length);
+  private static int joinedLength(List<Type> types) {
+    return types.get(0).precision() + types.get(1).precision();
   }
 
   /** Presto gives nothing for a start of zero or before the text, or for a negative length. */
@@ -179,13 +173,10 @@ final class StringFunctions extends LibraryChapter {
 
   private void splitting() {
     scalar(
-        "split(varchar(x), varchar) -> array(varchar(x))",
-        call ->
-            unless(
-                call,
-                "$1 = ''",
-                "The delimiter may not be the empty string",
-                choose("$1 IS NULL", "NULL", "string_split($0, $1)")));
+            "split(varchar(x), varchar) -> array(varchar(x))",
+            "CASE WHEN $1 <> '' THEN string_split($0, $1)"
+                + " WHEN $1 = '' THEN regexp_extract_all($0, '(?s).?') END")
+        .neverFails();
     computed(
         "split(varchar(x), varchar, bigint) -> array(varchar(x))",
         a -> Texts.split(a.text(0), a.text(1), a.bigint(2)));

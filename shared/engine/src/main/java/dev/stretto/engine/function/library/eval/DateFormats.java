@@ -24,7 +24,7 @@ public final class DateFormats {
   private DateFormats() {}
 
   public static String formatMysql(long instant, String zone, String pattern) {
-    return pattern.isEmpty() ? "" : print(MYSQL.apply(pattern), instant, zone);
+    return print(MYSQL.apply(pattern), instant, zone);
   }
 
   public static long parseMysql(String text, String pattern, String zone) {

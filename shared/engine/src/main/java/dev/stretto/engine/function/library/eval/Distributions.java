@@ -49,6 +49,7 @@ public final class Distributions {
   }
 
   private static RealDistribution continuous(String name, double first, double second) {
+    Arguments.require(!name.equals("beta") || (first > 0 && second > 0), "a, b must be > 0");
     return switch (name) {
       case "beta" -> new BetaDistribution(null, first, second);
       case "cauchy" -> new CauchyDistribution(null, first, second);

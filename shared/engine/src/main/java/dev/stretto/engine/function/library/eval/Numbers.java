@@ -129,20 +129,20 @@ public final class Numbers {
 
   /** Shifts left within a signed integer of the width. */
   public static long shiftLeft(long value, long shift, long width) {
-    return shift < 0 || shift >= width ? 0 : signed(value << shift, width);
+    return shift >= width ? 0 : signed(value << shift, width);
   }
 
   public static long shiftRight(long value, long shift, long width) {
-    return shift < 0 || shift >= width ? 0 : signed((value & mask(width)) >>> shift, width);
+    return shift >= width ? 0 : signed((value & mask(width)) >>> shift, width);
   }
 
   /** Shifts left, and keeps the low bits as an unsigned number. */
   public static long shiftLeftWithin(long value, long shift, long bits) {
-    return (value << nonNegative(shift)) & mask(bits);
+    return (value << (bits == Long.SIZE ? shift : nonNegative(shift))) & mask(bits);
   }
 
   public static long shiftRightWithin(long value, long shift, long bits) {
-    return (value & mask(bits)) >>> nonNegative(shift);
+    return (value & mask(bits)) >>> (bits == Long.SIZE ? shift : nonNegative(shift));
   }
 
   public static long shiftRightSigned(long value, long shift) {

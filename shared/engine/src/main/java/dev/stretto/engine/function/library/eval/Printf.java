@@ -1,8 +1,6 @@
 package dev.stretto.engine.function.library.eval;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.stretto.model.type.Type;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -18,10 +16,10 @@ public final class Printf {
   /** The values are a JSON array of pairs: a type's kind, and a value cast to varchar. */
   public static String format(String format, String values) {
     Object[] arguments =
-          Arrays.stream(JsonText.argument(values, String[][].class))
-              .map(pair -> pair[1] == null ? null : value(Type.Kind.valueOf(pair[0]), pair[1]))
-              .toArray();
-      return Arguments.checked(() -> String.format(Locale.US, format, arguments));
+        Arrays.stream(JsonText.argument(values, String[][].class))
+            .map(pair -> pair[1] == null ? null : value(Type.Kind.valueOf(pair[0]), pair[1]))
+            .toArray();
+    return Arguments.checked(() -> String.format(Locale.US, format, arguments));
   }
 
   private static Object value(Type.Kind kind, String text) {

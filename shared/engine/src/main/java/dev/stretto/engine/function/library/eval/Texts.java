@@ -59,7 +59,12 @@ public final class Texts {
   public static List<String> split(String text, String delimiter, long limit) {
     Arguments.require(limit > 0, "Limit must be positive");
     Arguments.require(limit <= Integer.MAX_VALUE, "Limit is too large");
-    Arguments.require(!delimiter.isEmpty(), "The delimiter may not be the empty string");
+    if (delimiter.isEmpty()) {
+      List<String> parts = new ArrayList<>();
+      text.codePoints().limit(limit - 1).forEach(each -> parts.add(Character.toString(each)));
+      parts.add(text.substring(text.offsetByCodePoints(0, parts.size())));
+      return parts;
+    }
     return Splitter.on(delimiter).limit((int) limit).splitToList(text);
   }
 

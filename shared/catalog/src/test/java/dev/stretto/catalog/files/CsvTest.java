@@ -83,6 +83,9 @@ class CsvTest extends FolderTest {
           555 123 456 # 555 123 457 # varchar # 555 123 456 # 555 123 457
           192.168.100.200 # 192.168.100.201 # varchar # 192.168.100.200 # 192.168.100.201
           1.234 # 2.345 # double # 1.234 # 2.345
+          (1.50) # 2.5- # double # -1.5 # -2.5
+          (1) # (2) # varchar # (1) # (2)
+          \u22121 # 2 # bigint # -1 # 2
           "1,234,567" # 8 # bigint # 1234567 # 8
           2024-02-30 # 2024-02-01 # varchar # 2024-02-30 # 2024-02-01
           2024-01-02T03:04:05.6789 # 2024-01-02 # timestamp # 2024-01-02 03:04:05.678 # 2024-01-02 00:00:00
@@ -150,6 +153,25 @@ class CsvTest extends FolderTest {
       assertThatThrownBy(() -> open(folder, false).table(SCHEMA, "t"))
           .hasMessageContainingAll("t.csv, line 4", cause.getValue());
     }
+  }
+
+  @Test
+  void unitsAndTotalsAreNotTakenForData() throws Exception {
+    text("units.csv", HEADER + ",,EUR,,\n" + BODY + BODY);
+    text("totals.csv", CLEAN + "Total,,1234.75,,\n");
+    text("regions.csv", "region,n\nNorth,1\nTotal,1\n");
+    assertThatThrownBy(() -> table("units")).hasMessageContainingAll("units.csv, line 2", "'EUR'");
+    assertThatThrownBy(() -> table("totals"))
+        .hasMessageContainingAll("totals.csv, line 4", "'Total'");
+    assertThat(rows("regions")).hasSize(2);
+    text("_totals.options.json", "{\"version\": 1, \"types\": {\"order_id\": \"varchar\"}}");
+    assertThat(rows("totals", "order_id")).containsExactly("1", "2", "Total");
+  }
+
+  @Test
+  void aLoneColumnKeepsItsBarsAndItsFirstRow() throws Exception {
+    text("t.csv", "tags\na|b\n\nc|d\n");
+    assertThat(rows("t", "tags")).containsExactly("a|b", "c|d");
   }
 
   @Test

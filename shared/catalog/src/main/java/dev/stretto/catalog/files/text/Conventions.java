@@ -94,8 +94,7 @@ record Conventions(
           Objects.requireNonNullElse(decimalComma, semicolons)
               ? Spelling.WITH_POINT
               : Spelling.WITH_COMMA);
-    } else if (point && comma && Boolean.TRUE.equals(decimalComma)) {
-      left.removeAll(Spelling.WITH_POINT);
+
     } else if (left.containsAll(EnumSet.of(Spelling.DAY_FIRST_TIME, Spelling.MONTH_FIRST_TIME))) {
       if (dayFirst == null) {
         return example

@@ -22,9 +22,10 @@ record CsvHeader(int skipped, List<String> cells) {
   private static final Pattern SPACES = Pattern.compile("[\\s\\u00a0]+");
 
   /** Empty if every record is blank. */
-  static Optional<CsvHeader> find(DataFile file, List<CsvRecord> records, TextOptions options) {
+  static Optional<CsvHeader> find(
+      DataFile file, List<CsvRecord> records, boolean whole, TextOptions options) {
     Integer line = options.headerLine();
-    int width = usualWidth(records);
+    int width = startsWithLoneName(records) ? 1 : usualWidth(records);
     boolean titled = false;
     for (int i = 0; i < records.size(); i++) {
       List<String> cells = records.get(i).getFields();
@@ -41,7 +42,7 @@ record CsvHeader(int skipped, List<String> cells) {
         return Optional.of(new CsvHeader(i, Collections.nCopies(cells.size(), "")));
       }
     }
-    if (titled) {
+    if (titled && whole) {
       throw file.bad(
           "has no line that looks like a header. To name one, "
               + TextOptions.advice("\"header_line\": 1")
@@ -95,6 +96,15 @@ record CsvHeader(int skipped, List<String> cells) {
     return record.getFieldCount() == 1 && width > 1;
   }
 
+  /** Whether the file may have one column: a lone word, and then rows with no sign of a header. */
+  static boolean startsWithLoneName(List<CsvRecord> records) {
+    return records.size() > 1
+        && records.get(0).getFieldCount() == 1
+        && records.get(0).getField(0).matches("\\w+")
+        && records.get(1).getFieldCount() > 1
+        && !headsTypedColumn(records, 1);
+  }
+
   private static boolean isHeader(DataFile file, List<CsvRecord> records, int at, boolean titled) {
     CsvRecord record = records.get(at);
     if (isText(record) || headsTypedColumn(records, at)) {
@@ -121,18 +131,14 @@ record CsvHeader(int skipped, List<String> cells) {
         below.add(column < row.getFieldCount() ? row.getField(column) : "", 0);
       }
       String cell = record.getField(column);
-      if (below.values > 0
-          && !below.spellings.isEmpty()
-          && !Evidence.isNull(cell)
-          && !(cell.strip().matches("\\d+") && below.spellings.contains(Spelling.INTEGER))
-          && Collections.disjoint(below.spellings, Evidence.spellingsOf(cell))) {
+      if (below.isBrokenBy(cell) && !cell.strip().matches("\\d+")) {
         return true;
       }
     }
     return false;
   }
 
-  private static boolean isText(CsvRecord record) {
+  static boolean isText(CsvRecord record) {
     return record.getFields().stream().allMatch(CsvHeader::isText);
   }
 

@@ -41,7 +41,12 @@ final class CsvSample {
   private boolean shortBlankRows;
 
   private CsvSample(
-      DataFile file, TextBytes.Head head, Dialect dialect, CsvHeader header, String newline) {
+      DataFile file,
+      TextBytes.Head head,
+      Dialect dialect,
+      CsvHeader header,
+      String newline,
+      TextOptions options) {
     this.file = file;
     this.dialect = dialect;
     this.header = header;
@@ -50,7 +55,7 @@ final class CsvSample {
     this.mixedNewlines =
         head.whole() && head.text().indexOf('\r') >= 0 && hasOther(head.text(), newline);
     header.names().forEach(name -> columns.put(name, new Evidence()));
-    readRows(head);
+    readRows(head, options);
     columns.values().forEach(Evidence::sample);
   }
 
@@ -61,7 +66,8 @@ final class CsvSample {
       char delimiter =
           options.delimiter() != null ? options.delimiter() : delimiter(file, head, quote);
       List<CsvRecord> records = start(head, delimiter, quote);
-      return CsvHeader.find(file, records, options)
+      return CsvHeader.find(
+              file, records, head.whole() || records.size() == SNIFFED_RECORDS - 1, options)
           .map(
               header ->
                   new CsvSample(
@@ -69,7 +75,9 @@ final class CsvSample {
                       head,
                       new Dialect(delimiter, quote, header.skipped()),
                       header,
-                      newline(head.text(), records, header)));
+                      newline(head.text(), records, header),
+                      options))
+          .filter(sample -> head.whole() || sample.rows > 0);
     } catch (CsvParseException e) {
       throw file.bad(
           "cannot be read as CSV: "
@@ -118,13 +126,10 @@ final class CsvSample {
             records.stream().filter(record -> record.getFieldCount() == width).toList();
         boolean headed =
             width > 1
-                && (even.get(0) == records.get(0)
-                    || even.stream()
-                        .anyMatch(
-                            record ->
-                                record.getFields().stream()
-                                    .allMatch(cell -> Evidence.spellingsOf(cell).isEmpty()))
-                    || width > 2);
+                && !CsvHeader.startsWithLoneName(records)
+                && (width > 2
+                    || even.get(0) == records.get(0)
+                    || even.stream().anyMatch(CsvHeader::isText));
         long score = headed ? even.size() * 100_000L + (delimiter == ',' ? width : width + 1) : 0;
         if (score > 0 && score >= bestScore) {
           best = delimiter;
@@ -156,9 +161,9 @@ final class CsvSample {
         || text.replace(newline, "").chars().anyMatch(c -> c == '\r' || c == '\n');
   }
 
-  private void readRows(TextBytes.Head head) {
+  private void readRows(TextBytes.Head head, TextOptions options) {
     String text = head.whole() ? head.text() + "\n" + END : head.text();
-    List<Evidence> evidence = List.copyOf(columns.values());
+    CsvRows data = new CsvRows(file, columns, options);
     Iterator<CsvRecord> records = parse(text, dialect.delimiter(), dialect.quote()).iterator();
     for (int index = 0; records.hasNext(); index++) {
       CsvRecord record = records.next();
@@ -167,13 +172,14 @@ final class CsvSample {
           throw file.bad(record.getStartingLineNumber(), "a quote is opened and never closed");
         }
       } else if (index >= dialect.skipped()) {
-        readRow(record, evidence);
+        readRow(record, data);
       }
     }
+    data.finish();
   }
 
-  private void readRow(CsvRecord record, List<Evidence> evidence) {
-    int width = evidence.size();
+  private void readRow(CsvRecord record, CsvRows data) {
+    int width = columns.size();
     int fields = record.getFieldCount();
     long line = record.getStartingLineNumber();
     if (CsvHeader.filled(record) == 0) {
@@ -197,9 +203,7 @@ final class CsvSample {
           "the header is repeated. Remove it, or put each part in a file of its own in one folder.");
     }
     rows++;
-    for (int i = 0; i < width; i++) {
-      evidence.get(i).add(record.getField(i), line);
-    }
+    data.add(record);
   }
 
   /** Only a file whose every row has been checked here may be read leniently. */

@@ -1,7 +1,7 @@
 package dev.stretto.catalog.files.text;
 
-import com.google.common.base.CharMatcher;
 import dev.stretto.catalog.files.format.Content;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.Set;
@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 final class Evidence {
   private static final int COUNTED_VALUES = 2_000;
   private static final int MAX_VALUE_LENGTH = 400;
-  private static final CharMatcher PADDING = CharMatcher.anyOf(" \t\u00a0");
   private static final Set<Spelling> SMALL_INTEGER = spellingsOf("1");
   private static final Set<Spelling> PLAIN_FRACTION = spellingsOf("0.5");
 
@@ -30,13 +29,13 @@ final class Evidence {
 
   static Set<Spelling> spellingsOf(String text) {
     Set<Spelling> fitting = EnumSet.allOf(Spelling.class);
-    String trimmed = PADDING.trimFrom(text);
+    String trimmed = Spelling.tidy(text);
     fitting.removeIf(spelling -> trimmed.length() > MAX_VALUE_LENGTH || !spelling.fits(trimmed));
     return fitting;
   }
 
   static boolean isNull(String text) {
-    return text.isEmpty() || Spelling.NULLS.contains(PADDING.trimFrom(text));
+    return text.isEmpty() || Spelling.NULLS.contains(Spelling.tidy(text));
   }
 
   void add(String text, long line) {
@@ -63,7 +62,7 @@ final class Evidence {
       spellings.retainAll(plain);
       return;
     }
-    String trimmed = PADDING.trimFrom(text);
+    String trimmed = Spelling.tidy(text);
     Set<Spelling> fitting = EnumSet.noneOf(Spelling.class);
     for (Spelling spelling : spellings) {
       // Whatever is a date is also a timestamp, which saves asking twice.
@@ -99,6 +98,15 @@ final class Evidence {
       return null;
     }
     return point < 0 ? SMALL_INTEGER : PLAIN_FRACTION;
+  }
+
+  /** Whether the values so far have a type, and this one would make them text. */
+  boolean isBrokenBy(String text) {
+    return isTyped() && !isNull(text) && Collections.disjoint(spellings, spellingsOf(text));
+  }
+
+  boolean isTyped() {
+    return values > 0 && !spellings.isEmpty();
   }
 
   /** Ends the sampling. */

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.stretto.catalog.files.folder.DataFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,7 +15,10 @@ import java.util.Optional;
 /** The keys and values of one JSON file, as its head shows them. */
 final class JsonSample {
   private static final JsonFactory JSON =
-      JsonFactory.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
+      JsonFactory.builder()
+          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+          .build();
 
   final JsonValues root = new JsonValues();
   final double share;
@@ -31,6 +35,9 @@ final class JsonSample {
   static Optional<JsonSample> of(DataFile file, TextBytes.Head head) {
     JsonSample sample = new JsonSample(head.share());
     String text = head.text();
+    if (text.indexOf('\n') < 0) {
+      sample.format = "unstructured";
+    }
     int lastLine = head.whole() ? -1 : text.lastIndexOf('\n');
     try (JsonParser parser = JSON.createParser(lastLine < 0 ? text : text.substring(0, lastLine))) {
       sample.read(file, parser);

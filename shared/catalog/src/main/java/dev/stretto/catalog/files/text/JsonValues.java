@@ -28,9 +28,9 @@ final class JsonValues {
 
   private static final int MAX_DEPTH = 20;
 
-  /** A string stays a string unless it is a date or time as ISO writes them. */
+  /** A string stays a string unless it is a date or a timestamp. */
   private static final Set<Spelling> OF_STRINGS =
-      EnumSet.of(Spelling.YEAR_FIRST, Spelling.YEAR_FIRST_TIME, Spelling.INSTANT);
+      EnumSet.range(Spelling.YEAR_FIRST, Spelling.INSTANT);
 
   private static final Set<Spelling> OF_LITERALS =
       EnumSet.of(Spelling.BOOLEAN, Spelling.INTEGER, Spelling.POINT);

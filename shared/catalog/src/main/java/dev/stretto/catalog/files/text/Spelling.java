@@ -1,5 +1,7 @@
 package dev.stretto.catalog.files.text;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.primitives.Longs;
 import dev.stretto.engine.type.SqlText;
 import dev.stretto.model.type.Type;
 import dev.stretto.model.type.Type.Kind;
@@ -23,8 +25,9 @@ enum Spelling {
   POINT(Type.DOUBLE, Parts.fractions("\\.") + "|(?i:nan|[-+]?inf(inity)?)"),
   COMMA_THOUSANDS(Type.BIGINT, Parts.thousands(",")),
   POINT_THOUSANDS(Type.BIGINT, Parts.thousands("\\.")),
-  GROUPED_POINT(Type.DOUBLE, Parts.fractions("\\.") + "|" + Parts.grouped(",", "\\.")),
-  COMMA(Type.DOUBLE, Parts.fractions(",") + "|" + Parts.grouped(".", ",")),
+  GROUPED_POINT(
+      Type.DOUBLE, Parts.asInAccounts(Parts.fractions("\\.") + "|" + Parts.grouped(",", "\\."))),
+  COMMA(Type.DOUBLE, Parts.asInAccounts(Parts.fractions(",") + "|" + Parts.grouped(".", ","))),
   YEAR_FIRST(Type.DATE, Parts.YEAR_FIRST),
   DAY_FIRST(Type.DATE, Parts.DAY_FIRST),
   MONTH_FIRST(Type.DATE, Parts.MONTH_FIRST),
@@ -44,6 +47,7 @@ enum Spelling {
   static final List<String> NULLS =
       List.of("", "NULL", "null", "NA", "N/A", "n/a", "#N/A", "\\N", "None");
 
+  private static final String PADDING = " \t\u00a0";
   private static final Pattern SEPARATORS = Pattern.compile("[-/., T]+");
   private static final List<String> TIMES =
       List.of("", " %H:%M:%S", " %H:%M", " %H:%M:%S.%f", " %I:%M:%S %p", " %I:%M %p");
@@ -60,12 +64,22 @@ enum Spelling {
     return type;
   }
 
+  /** Without padding, and with a plain minus sign. */
+  static String tidy(String text) {
+    return CharMatcher.anyOf(PADDING).trimFrom(text).replace('\u2212', '-');
+  }
+
+  static String tidySql(String text) {
+    return "replace(trim(" + text + ", " + SqlText.string(PADDING) + "), chr(8722), '-')";
+  }
+
+  /** The text must be tidy. */
   boolean fits(String text) {
     if (!pattern.matcher(text).matches()) {
       return false;
     }
     return switch (this) {
-      case INTEGER -> com.google.common.primitives.Longs.tryParse(text) != null;
+      case INTEGER -> Longs.tryParse(text) != null;
       case YEAR_FIRST, YEAR_FIRST_TIME, INSTANT -> isDay(text, 0, 1, 2);
       case DAY_FIRST, DAY_FIRST_TIME -> isDay(text, 2, 1, 0);
       case MONTH_FIRST, MONTH_FIRST_TIME -> isDay(text, 2, 0, 1);
@@ -85,7 +99,7 @@ enum Spelling {
 
   /** SQL for the value, or NULL if the text does not fit. An instant is a timestamp in UTC. */
   String parse(String text) {
-    String trimmed = "trim(" + text + ", ' ' || chr(9) || chr(160))";
+    String trimmed = tidySql(text);
     String general = when(matches(trimmed, pattern.pattern()), convert(trimmed));
     String cast = tryCast(text);
     // DuckDB's casts round 1.5 to 2 and drop the zeros of 007, so each quick way has its guard.
@@ -104,8 +118,9 @@ enum Spelling {
     return switch (this) {
       case BOOLEAN, INTEGER, POINT -> tryCast(text);
       case COMMA_THOUSANDS, POINT_THOUSANDS -> tryCast(replace(text, "[^-\\d]", ""));
-      case GROUPED_POINT -> tryCast(replace(text, "[^-+.\\deE]", ""));
-      case COMMA -> tryCast("replace(" + replace(text, "[^-+,\\deE]", "") + ", ',', '.')");
+      case GROUPED_POINT -> tryCast(replace(signFirst(text), "[^-+.\\deE]", ""));
+      case COMMA ->
+          tryCast("replace(" + replace(signFirst(text), "[^-+,\\deE]", "") + ", ',', '.')");
       case YEAR_FIRST, YEAR_FIRST_TIME -> date(text, "%Y %m %d");
       case DAY_FIRST, DAY_FIRST_TIME -> date(text, "%d %m %Y");
       case MONTH_FIRST, MONTH_FIRST_TIME -> date(text, "%m %d %Y");
@@ -113,6 +128,10 @@ enum Spelling {
           date(text, "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y");
       case INSTANT -> "make_timestamp(epoch_us(TRY_CAST(" + text + " AS TIMESTAMPTZ)))";
     };
+  }
+
+  private static String signFirst(String text) {
+    return replace(text, "^\\((.*)\\)$|^(.*)-$", "-\\1\\2");
   }
 
   private String date(String text, String... dates) {
@@ -176,6 +195,11 @@ enum Spelling {
           + "\\d*|"
           + mark
           + "\\d+))([eE][-+]?\\d{1,3})?";
+    }
+
+    /** Accountants put a negative number in brackets, or its minus sign last. */
+    static String asInAccounts(String number) {
+      return number + "|\\((" + number + ")\\)|(" + number + ")-";
     }
 
     static String thousands(String mark) {

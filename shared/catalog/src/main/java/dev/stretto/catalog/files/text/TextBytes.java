@@ -77,17 +77,27 @@ public final class TextBytes {
   }
 
   private static String decode(DataFile file, byte[] bytes, boolean whole) {
-    CharBuffer text = CharBuffer.allocate(bytes.length);
-    boolean invalid =
-        StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes), text, whole).isError();
-    String decoded = text.flip().toString();
-    int nul = decoded.indexOf(0);
-    if (invalid || nul >= 0) {
-      String before = nul < 0 ? decoded : decoded.substring(0, nul);
+    String decoded = new String(bytes, StandardCharsets.UTF_8);
+    // A replacement character is either in the file or stands for bad bytes.
+    if (decoded.indexOf('\uFFFD') >= 0) {
+      CharBuffer valid = CharBuffer.allocate(bytes.length);
+      if (StandardCharsets.UTF_8
+          .newDecoder()
+          .decode(ByteBuffer.wrap(bytes), valid, whole)
+          .isError()) {
+        throw file.bad(lastLine(valid.flip()), "this is not UTF-8 text. Save the file as UTF-8.");
+      }
+    }
+    if (decoded.indexOf(0) >= 0) {
       throw file.bad(
-          (before + ".").lines().count(), "this is not UTF-8 text. Save the file as UTF-8.");
+          lastLine(decoded.substring(0, decoded.indexOf(0))),
+          "it has a NUL byte, so the file is damaged or not UTF-8 text");
     }
     return decoded.startsWith("\uFEFF") ? decoded.substring(1) : decoded;
+  }
+
+  private static long lastLine(CharSequence text) {
+    return (text + ".").lines().count();
   }
 
   /**

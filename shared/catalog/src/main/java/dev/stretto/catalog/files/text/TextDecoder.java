@@ -29,8 +29,12 @@ record TextDecoder(
     }
     String nulls = Spelling.NULLS.stream().map(SqlText::string).collect(Collectors.joining(", "));
     String value =
-        "coalesce(%s, CASE WHEN trim(%s, ' ' || chr(9) || chr(160)) NOT IN (%s) THEN %s END)"
-            .formatted(spelling.parse(sql), sql, nulls, Misfit.raise(column, key, stored, sql));
+        "coalesce(%s, CASE WHEN %s NOT IN (%s) THEN %s END)"
+            .formatted(
+                spelling.parse(sql),
+                Spelling.tidySql(sql),
+                nulls,
+                Misfit.raise(column, key, stored, sql));
     return switch (wanted.kind()) {
       case TIMESTAMP, TIMESTAMP_WITH_TIME_ZONE -> Timestamps.of(value, wanted);
       default -> stored.equals(wanted) ? value : SqlText.cast(value, wanted);

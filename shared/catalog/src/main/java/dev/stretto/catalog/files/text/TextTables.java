@@ -32,7 +32,8 @@ public final class TextTables {
   /** How many bytes of text a table's files share. */
   static final int BUDGET = 16 << 20;
 
-  private static final int MIN_HEAD = 32 << 10;
+  private static final int MIN_HEAD = 8 << 10;
+  private static final int USUAL_COMPRESSION = 4;
   private static final int LARGE_FILE_HEAD = 2 << 20;
   private static final int MAX_CACHED_COLUMNS = 500_000;
 
@@ -64,7 +65,7 @@ public final class TextTables {
       TextOptions options,
       Cache<Key, Optional<T>> cache,
       BiFunction<DataFile, TextBytes.Head, Optional<T>> sampler) {
-    boolean small = files.stream().mapToLong(DataFile::size).sum() <= BUDGET;
+    boolean small = files.stream().mapToLong(TextTables::textSize).sum() <= BUDGET;
     // A power of two, so that adding a file seldom makes the others' samples stale.
     int budget = small ? BUDGET : Math.max(MIN_HEAD, BUDGET / Integer.highestOneBit(files.size()));
     return files.parallelStream()
@@ -75,17 +76,25 @@ public final class TextTables {
 
   private static <T> Optional<T> sample(
       DataFile file, int budget, BiFunction<DataFile, TextBytes.Head, Optional<T>> sampler) {
-    TextBytes.Head head =
-        TextBytes.head(file, file.size() <= budget ? budget : Math.min(budget, LARGE_FILE_HEAD));
-    Optional<T> sample = sampler.apply(file, head);
-    if (sample.isEmpty() && !head.whole()) {
-      head = TextBytes.head(file, BUDGET);
-      sample = sampler.apply(file, head);
-      if (sample.isEmpty() && !head.whole()) {
+    int limit = textSize(file) <= budget ? budget : Math.min(budget, LARGE_FILE_HEAD);
+    while (true) {
+      TextBytes.Head head = TextBytes.head(file, limit);
+      Optional<T> sample = sampler.apply(file, head);
+      if (sample.isPresent() || head.whole()) {
+        return sample;
+      }
+      if (limit == BUDGET) {
         throw file.bad("has no whole row in its first " + (BUDGET >> 20) + " MB");
       }
+      limit = Math.min(BUDGET, 8 * limit);
     }
-    return sample;
+  }
+
+  private static long textSize(DataFile file) {
+    return file.size()
+        * (FileName.of(file.path()).compression() == FileName.Compression.NONE
+            ? 1
+            : USUAL_COMPRESSION);
   }
 
   private static List<Optional<Content>> csv(
@@ -179,7 +188,9 @@ public final class TextTables {
     if (merged.fields.isEmpty()) {
       return Collections.nCopies(files.size(), Optional.empty());
     }
-    Conventions conventions = new Conventions(false, null, false, options);
+    Conventions conventions =
+        Conventions.of(
+            merged.fields.values().stream().map(field -> field.scalars).toList(), false, options);
     Stored row =
         Stored.row(
             "",

@@ -1,5 +1,7 @@
 package dev.stretto.dispatch.protocol;
 
+import java.util.Objects;
+
 import dev.stretto.dispatch.access.Caller;
 import dev.stretto.dispatch.admission.Applicant;
 import dev.stretto.dispatch.query.Submission;
@@ -72,7 +74,8 @@ public final class SessionHeaders {
             timeZone(),
             Map.copyOf(properties),
             Map.copyOf(pairs("Prepared-Statement")),
-            System.currentTimeMillis());
+            System.currentTimeMillis(),
+ !Objects.requireNonNullElse(text("Transaction-Id"), "NONE").equalsIgnoreCase("NONE"));
     return new Submission(
         session,
         new Applicant(

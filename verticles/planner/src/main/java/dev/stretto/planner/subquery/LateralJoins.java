@@ -80,7 +80,7 @@ public final class LateralJoins {
                 new Join(kind, outer, lifted.plan(), List.of(), Exprs.and(lifted.conditions())));
   }
 
-  private static Expr condition(Join join) {
+  static Expr condition(Join join) {
     List<Expr> conjuncts = new ArrayList<>(Exprs.conjuncts(join.residual()));
     for (JoinKey key : join.keys()) {
       conjuncts.add(

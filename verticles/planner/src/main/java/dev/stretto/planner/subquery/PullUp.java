@@ -1,5 +1,7 @@
 package dev.stretto.planner.subquery;
 
+import dev.stretto.planner.optimizer.Predicates;
+
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Call;
 import dev.stretto.model.plan.Expr.Literal;
@@ -119,7 +121,7 @@ final class PullUp {
   private Lifted filtered(Lifted input, Expr predicate) {
     List<Expr> local = new ArrayList<>();
     List<Expr> conditions = new ArrayList<>(input.conditions());
-    for (Expr conjunct : Exprs.conjuncts(predicate)) {
+    for (Expr conjunct : Exprs.conjuncts(Predicates.pullCommonFactors(predicate))) {
       (Plans.reads(conjunct, outer) ? conditions : local).add(conjunct);
     }
     return new Lifted(Plans.filter(input.plan(), Exprs.and(local)), conditions);

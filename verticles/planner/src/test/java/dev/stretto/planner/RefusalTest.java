@@ -1,0 +1,65 @@
+package dev.stretto.planner;
+
+import dev.stretto.catalog.Table;
+import dev.stretto.model.error.ErrorCode;
+import dev.stretto.model.error.Failure;
+import dev.stretto.model.type.Column;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import static dev.stretto.planner.Statements.refusal;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class RefusalTest {
+  @ParameterizedTest
+  @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+      SELECT name, FROM nation | SYNTAX_ERROR | line 1:14: mismatched input 'FROM'
+      SELECT nope FROM nation | SYNTAX_ERROR | line 1:8: Column 'nope' cannot be resolved
+      SELECT name FROM nation, region | SYNTAX_ERROR | line 1:8: Column 'name' is ambiguous
+      SELECT * FROM nope | SYNTAX_ERROR | line 1:15: Table 'tpch.tiny.nope' does not exist
+      SELECT * FROM nope.nation | SYNTAX_ERROR | line 1:15: Schema nope does not exist
+      SELECT 1 + 'a' | SYNTAX_ERROR | line 1:10: '+' cannot be applied to integer, varchar(1)
+      SELECT nope(1) | SYNTAX_ERROR | line 1:8: Function nope not registered
+      SELECT name, count(*) FROM nation | SYNTAX_ERROR | line 1:8: 'name' must be an aggregate expression
+      SELECT 1 FROM nation WHERE count(*) > 1 | SYNTAX_ERROR | line 1:28: WHERE clause cannot contain aggregations
+      SELECT CAST(1 AS number) | SYNTAX_ERROR | line 1:8: Unknown type: number
+      SELECT TIMESTAMP '2021-02-30 10:00' | SYNTAX_ERROR | line 1:8: '2021-02-30 10:00' is not a valid timestamp
+      SELECT 1 FROM nation NATURAL JOIN region | NOT_SUPPORTED | line 1:15: Natural join
+      WITH RECURSIVE t AS (SELECT 1) TABLE t | NOT_SUPPORTED | line 1:1: Recursive WITH
+      DELETE FROM nation | NOT_SUPPORTED | line 1:1: DELETE is not supported
+      SET SESSION query_priority = 0 | INVALID_SESSION_PROPERTY | line 1:1: query_priority is invalid
+      EXECUTE nope | NOT_FOUND | line 1:9: Prepared statement not found: nope
+      """)
+  void namesTheCauseAndItsPlace(String sql, ErrorCode code, String message) {
+    Failure failure = refusal(sql);
+    assertThat(failure.message()).startsWith(message);
+    assertThat(failure.code()).isEqualTo(code);
+  }
+
+  @Test
+  void countsLinesAndColumnsFromOne() {
+    assertThat(refusal("SELECT 1,\n  nope").position()).isEqualTo(new Failure.Position(2, 3));
+  }
+
+  @Test
+  void refusesDeepBrackets() {
+    assertThat(refusal("SELECT " + "(".repeat(100_000) + "1").message()).contains("nested more than 200 deep");
+  }
+
+  @Test
+  void refusesLongChains() {
+    assertThat(refusal("SELECT 1" + " + 1".repeat(450)).message()).contains("nested more than 400 deep");
+  }
+
+  @Test
+  void refusesFormsThatDoubleAsTheyNest() {
+    assertThat(refusal("SELECT " + "nullif(".repeat(60) + "1" + ", 2)".repeat(60)).code()).isEqualTo(ErrorCode.QUERY_TEXT_TOO_LARGE);
+    String chain = IntStream.range(0, 60)
+        .mapToObj(i -> ", t%d AS (TABLE t%d UNION ALL TABLE t%d)".formatted(i + 1, i, i))
+        .collect(Collectors.joining());
+    assertThat(refusal("WITH t0 AS (TABLE region)" + chain + " TABLE t60").code()).isEqualTo(ErrorCode.QUERY_TEXT_TOO_LARGE);
+  }
+}

@@ -52,7 +52,7 @@ public final class Plans {
   }
 
   /** The input's columns and some more. */
-  public static PlanNode extend(PlanNode input, Map<Symbol, Expr> more) {
+  public static PlanNode extend(PlanNode input, Map<Symbol, ? extends Expr> more) {
     List<Symbol> outputs = new ArrayList<>(input.outputs());
     List<Expr> values = new ArrayList<>(outputs);
     more.forEach(
@@ -67,11 +67,11 @@ public final class Plans {
     return pair(project.outputs(), project.expressions());
   }
 
-  /** Maps each symbol to the value at its position. */
-  public static <T> Map<Symbol, T> pair(List<Symbol> symbols, List<T> values) {
-    Map<Symbol, T> pairs = new LinkedHashMap<>();
-    for (int i = 0; i < symbols.size(); i++) {
-      pairs.put(symbols.get(i), values.get(i));
+  /** Maps each key to the value at its position. */
+  public static <K, V> Map<K, V> pair(List<K> keys, List<? extends V> values) {
+    Map<K, V> pairs = new LinkedHashMap<>();
+    for (int i = 0; i < keys.size(); i++) {
+      pairs.put(keys.get(i), values.get(i));
     }
     return pairs;
   }

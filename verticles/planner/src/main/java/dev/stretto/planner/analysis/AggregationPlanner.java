@@ -1,5 +1,6 @@
 package dev.stretto.planner.analysis;
 
+import dev.stretto.model.plan.Plans;
 import com.facebook.presto.sql.tree.GroupBy;
 import com.facebook.presto.sql.tree.Node;
 import com.facebook.presto.sql.tree.QuerySpecification;
@@ -8,7 +9,7 @@ import dev.stretto.model.plan.AggregateCall;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.plan.Expr.Symbol;
-import dev.stretto.planner.subquery.Plans;
+import dev.stretto.planner.subquery.Subplans;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -52,7 +53,7 @@ final class AggregationPlanner {
     if (groupBy.isEmpty()
         && aggregations.isEmpty()
         && groupings.isEmpty()
-        && select.getHaving().isEmpty()) {
+        ) {
       return (expr, node) -> expr;
     }
     List<Set<Expr>> sets =
@@ -66,7 +67,7 @@ final class AggregationPlanner {
           groupBy.orElseThrow(),
           "GROUP BY clause cannot contain aggregations, window functions or grouping operations");
     }
-    Map<Expr, Symbol> columns = Plans.zip(keys, block.columns(keys));
+    Map<Expr, Symbol> columns = Plans.pair(keys, block.columns(keys));
     List<AggregateCall> calls = calls();
     Set<Symbol> gone = new HashSet<>(block.plan().outputs());
     GroupingSetPlan grouped =
@@ -79,7 +80,7 @@ final class AggregationPlanner {
             analysis.names());
     block.replace(
         Plans.extend(grouped.aggregate(block.plan(), calls), groupingValues(columns, grouped)));
-    Plans.concat(aggregations.keySet(), groupings.keySet()).forEach(analysis.deferred()::remove);
+    Subplans.concat(aggregations.keySet(), groupings.keySet()).forEach(analysis.deferred()::remove);
     block.plan().outputs().forEach(gone::remove);
     columns.replaceAll((key, column) -> grouped.output(column));
     Substitution substitution = new Substitution(analysis, columns, gone);

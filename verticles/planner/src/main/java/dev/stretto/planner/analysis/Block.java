@@ -1,5 +1,6 @@
 package dev.stretto.planner.analysis;
 
+import dev.stretto.model.plan.Plans;
 import dev.stretto.engine.function.FunctionTable;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Call;
@@ -13,7 +14,7 @@ import dev.stretto.model.plan.PlanNode.Filter;
 import dev.stretto.model.plan.PlanNode.Window;
 import dev.stretto.model.plan.SortKey;
 import dev.stretto.model.plan.WindowCall;
-import dev.stretto.planner.subquery.Plans;
+import dev.stretto.planner.subquery.Subplans;
 import dev.stretto.planner.subquery.SubqueryJoins;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -51,7 +52,7 @@ final class Block {
     Map<Boolean, List<Expr>> conjuncts =
         Exprs.conjuncts(predicate).stream()
             .collect(Collectors.partitioningBy(conjunct -> pending(List.of(conjunct)).isEmpty()));
-    plan = Plans.filter(plan, Exprs.and(conjuncts.getOrDefault(true, List.of())));
+    plan = Subplans.filter(plan, Exprs.and(conjuncts.getOrDefault(true, List.of())));
     List<Expr> others = conjuncts.getOrDefault(false, List.of());
     for (Expr conjunct : others) {
       boolean negated = false;
@@ -62,7 +63,7 @@ final class Block {
       }
       if (test instanceof Symbol symbol
           && deferred.get(symbol) instanceof Deferred.Nested nested
-          && others.stream().filter(other -> Plans.reads(other, Set.of(symbol))).count() == 1) {
+          && others.stream().filter(other -> Subplans.reads(other, Set.of(symbol))).count() == 1) {
         compute(List.of(nested.subquery().operand()));
         boolean keepFalse = negated;
         plan =
@@ -113,7 +114,7 @@ final class Block {
         exprs.stream()
             .filter(expr -> !(expr instanceof Literal || expr instanceof Lambda))
             .toList();
-    return Plans.zip(computed, columns(computed));
+    return Plans.pair(computed, columns(computed));
   }
 
   /** The keys that sort by the orderings, whose values are columns or constants. */
@@ -180,7 +181,7 @@ final class Block {
           // A frame may need an order even where that order is a constant.
           List<Expr> values = Deferred.Ordering.values(window.order());
           Partitioning partitioning =
-              new Partitioning(keys, sortKeys(window.order(), Plans.zip(values, columns(values))));
+              new Partitioning(keys, sortKeys(window.order(), Plans.pair(values, columns(values))));
           calls
               .computeIfAbsent(partitioning, key -> new ArrayList<>())
               .add(

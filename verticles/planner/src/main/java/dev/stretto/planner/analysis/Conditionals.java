@@ -17,7 +17,7 @@ import dev.stretto.model.plan.Expr.Call;
 import dev.stretto.model.plan.Operators;
 import dev.stretto.model.type.Type;
 import dev.stretto.planner.subquery.Forms;
-import dev.stretto.planner.subquery.Plans;
+import dev.stretto.planner.subquery.Subplans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -64,7 +64,7 @@ final class Conditionals {
       lowered = between(between);
     } else if (node instanceof InPredicate in
         && in.getValueList() instanceof InListExpression list) {
-      List<Expression> operands = Plans.concat(List.of(in.getValue()), list.getValues());
+      List<Expression> operands = Subplans.concat(List.of(in.getValue()), list.getValues());
       lowered =
           new Call(
               Operators.IN,
@@ -97,7 +97,7 @@ final class Conditionals {
         unify(
             node,
             "CASE operand type does not match WHEN clause operand type",
-            Plans.concat(
+            Subplans.concat(
                 List.of(node.getOperand()),
                 node.getWhenClauses().stream().map(WhenClause::getOperand).toList()));
     Expr operand = analyzer.reusable(values.get(0));
@@ -118,7 +118,7 @@ final class Conditionals {
         unify(
             where,
             "All CASE and IF results must be the same type",
-            Plans.concat(results, List.of(otherwise.orElseGet(NullLiteral::new))));
+            Subplans.concat(results, List.of(otherwise.orElseGet(NullLiteral::new))));
     List<Expr> parts = new ArrayList<>();
     for (int i = 0; i < conditions.size(); i++) {
       parts.add(conditions.get(i));

@@ -4,7 +4,7 @@ import com.facebook.presto.sql.tree.Node;
 import com.facebook.presto.sql.tree.SortItem;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.WindowCall;
-import dev.stretto.planner.subquery.Plans;
+import dev.stretto.planner.subquery.Subplans;
 import dev.stretto.planner.subquery.Subquery;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +39,7 @@ sealed interface Deferred {
       implements Deferred {
     @Override
     public List<Expr> inputs() {
-      return Plans.concat(Plans.concat(arguments, List.of(filter)), Ordering.values(order));
+      return Subplans.concat(Subplans.concat(arguments, List.of(filter)), Ordering.values(order));
     }
   }
 
@@ -55,7 +55,7 @@ sealed interface Deferred {
       implements Deferred {
     @Override
     public List<Expr> inputs() {
-      List<Expr> inputs = new ArrayList<>(Plans.concat(arguments, partitionBy));
+      List<Expr> inputs = new ArrayList<>(Subplans.concat(arguments, partitionBy));
       inputs.addAll(Ordering.values(order));
       Stream.of(frame.start(), frame.end())
           .flatMap(bound -> Stream.ofNullable(bound.offset()))
@@ -82,7 +82,7 @@ sealed interface Deferred {
   record Nested(Node node, Subquery subquery) implements Deferred {
     @Override
     public List<Expr> inputs() {
-      return Plans.concat(List.of(subquery.operand()), Plans.correlation(subquery.plan()));
+      return Subplans.concat(List.of(subquery.operand()), Subplans.correlation(subquery.plan()));
     }
   }
 

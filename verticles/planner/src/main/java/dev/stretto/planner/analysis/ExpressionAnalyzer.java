@@ -38,7 +38,7 @@ import dev.stretto.model.plan.Operators;
 import dev.stretto.model.type.Type;
 import dev.stretto.model.type.Type.Kind;
 import dev.stretto.planner.subquery.Forms;
-import dev.stretto.planner.subquery.Plans;
+import dev.stretto.planner.subquery.Subplans;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -317,7 +317,7 @@ final class ExpressionAnalyzer extends AstVisitor<Expr, Void> {
     return operator(
         Operators.LIKE,
         "LIKE",
-        Plans.concat(
+        Subplans.concat(
             List.of(node.getValue(), node.getPattern()), node.getEscape().stream().toList()));
   }
 

@@ -8,7 +8,7 @@ import com.facebook.presto.sql.tree.Node;
 import com.facebook.presto.sql.tree.Rollup;
 import com.facebook.presto.sql.tree.SimpleGroupBy;
 import dev.stretto.model.plan.Expr;
-import dev.stretto.planner.subquery.Plans;
+import dev.stretto.planner.subquery.Subplans;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -30,7 +30,7 @@ final class GroupingSetList {
               .flatMap(
                   set ->
                       choices.stream()
-                          .<Set<Expr>>map(choice -> new LinkedHashSet<>(Plans.concat(set, choice))))
+                          .<Set<Expr>>map(choice -> new LinkedHashSet<>(Subplans.concat(set, choice))))
               .toList();
     }
     return groupBy.isDistinct() ? sets.stream().distinct().toList() : sets;

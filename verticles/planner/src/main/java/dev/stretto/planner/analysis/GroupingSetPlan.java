@@ -1,5 +1,6 @@
 package dev.stretto.planner.analysis;
 
+import dev.stretto.model.plan.Plans;
 import dev.stretto.engine.function.AggregateSteps;
 import dev.stretto.engine.function.FunctionTable;
 import dev.stretto.model.plan.AggregateCall;
@@ -15,7 +16,7 @@ import dev.stretto.model.plan.PlanNode.Values;
 import dev.stretto.model.type.Type;
 import dev.stretto.planner.subquery.Forms;
 import dev.stretto.planner.subquery.Names;
-import dev.stretto.planner.subquery.Plans;
+import dev.stretto.planner.subquery.Subplans;
 import dev.stretto.planner.subquery.Renamer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -102,13 +103,13 @@ final class GroupingSetPlan {
         (key, output) -> {
           if (!output.equals(key)) {
             Expr inSet =
-                new Call(Operators.IN, Plans.concat(List.of(number), setsWith(key)), Type.BOOLEAN);
+                new Call(Operators.IN, Subplans.concat(List.of(number), setsWith(key)), Type.BOOLEAN);
             masked.put(output, Forms.when(inSet, key, Forms.nullOf(key.type())));
           }
         });
     PlanNode repeated =
-        Plans.extend(Plans.cross(input, new Values(List.of(number), numbers)), masked);
-    List<Symbol> keys = Plans.concat(outputs.values(), List.of(number));
+        Plans.extend(Subplans.cross(input, new Values(List.of(number), numbers)), masked);
+    List<Symbol> keys = Subplans.concat(outputs.values(), List.of(number));
     return sets.stream().anyMatch(List::isEmpty)
         ? withGrandTotals(repeated, keys, calls)
         : new Aggregate(repeated, keys, calls);
@@ -120,7 +121,7 @@ final class GroupingSetPlan {
   private PlanNode withGrandTotals(
       PlanNode repeated, List<Symbol> keys, List<AggregateCall> calls) {
     Symbol real = names.symbol("real", Type.BOOLEAN);
-    List<Symbol> columns = Plans.concat(repeated.outputs(), List.of(real));
+    List<Symbol> columns = Subplans.concat(repeated.outputs(), List.of(real));
     List<List<Expr>> fillers =
         IntStream.range(0, sets.size())
             .filter(set -> sets.get(set).isEmpty())

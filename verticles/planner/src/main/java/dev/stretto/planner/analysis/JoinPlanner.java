@@ -18,14 +18,14 @@ import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.plan.PlanNode.JoinKind;
 import dev.stretto.planner.subquery.Forms;
 import dev.stretto.planner.subquery.LateralJoins;
-import dev.stretto.planner.subquery.Plans;
+import dev.stretto.planner.subquery.Subplans;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Plans one join of a FROM clause. */
+/** Subplans one join of a FROM clause. */
 final class JoinPlanner {
   private final Analysis analysis;
   private final Join node;
@@ -69,7 +69,7 @@ final class JoinPlanner {
     if (criteria instanceof JoinUsing using) {
       return using(left, right, using.getColumns());
     }
-    List<Field> fields = Plans.concat(left.fields(), right.fields());
+    List<Field> fields = Subplans.concat(left.fields(), right.fields());
     Expr condition =
         criteria instanceof JoinOn on
             ? new ExpressionAnalyzer(analysis, scope.with(fields), Clause.JOIN)
@@ -84,14 +84,14 @@ final class JoinPlanner {
     if (node.getRight() instanceof AliasedRelation aliased) {
       rows = rows.as(aliased);
     }
-    return new RelationPlan(rows.plan(), Plans.concat(left.fields(), rows.fields()));
+    return new RelationPlan(rows.plan(), Subplans.concat(left.fields(), rows.fields()));
   }
 
   private PlanNode join(PlanNode leftRows, PlanNode rightRows, Expr condition) {
     Block left = new Block(analysis, leftRows);
     Block right = new Block(analysis, rightRows);
     LateralJoins lateral = new LateralJoins(analysis.names());
-    boolean correlated = Plans.reads(rightRows, Set.copyOf(leftRows.outputs()));
+    boolean correlated = Subplans.reads(rightRows, Set.copyOf(leftRows.outputs()));
     if (kind == JoinKind.INNER) {
       if (!correlated && left.pending(List.of(condition)).isEmpty()) {
         return new PlanNode.Join(kind, leftRows, rightRows, List.of(), condition);
@@ -157,7 +157,7 @@ final class JoinPlanner {
         IntStream.range(0, columns.size())
             .mapToObj(i -> Field.of(columns.get(i).getValue(), symbols.get(i)))
             .toList();
-    return new RelationPlan(block.plan(), Plans.concat(shared, Plans.concat(leftRest, rightRest)));
+    return new RelationPlan(block.plan(), Subplans.concat(shared, Subplans.concat(leftRest, rightRest)));
   }
 
   private Symbol take(List<Field> fields, Identifier column, String side) {

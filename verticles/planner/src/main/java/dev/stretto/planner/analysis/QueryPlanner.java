@@ -18,12 +18,12 @@ import dev.stretto.model.plan.PlanNode.Filter;
 import dev.stretto.model.plan.SortKey;
 import dev.stretto.model.type.Type;
 import dev.stretto.planner.subquery.Forms;
-import dev.stretto.planner.subquery.Plans;
+import dev.stretto.planner.subquery.Subplans;
 import dev.stretto.planner.subquery.Reusable;
 import java.util.List;
 import java.util.Optional;
 
-/** Plans queries and the relations in their FROM clauses. */
+/** Subplans queries and the relations in their FROM clauses. */
 final class QueryPlanner {
   private final Analysis analysis;
 
@@ -95,7 +95,7 @@ final class QueryPlanner {
           } else if (relation instanceof com.facebook.presto.sql.tree.Values values) {
             return new RowSources(analysis, scope).values(values);
           } else if (relation instanceof com.facebook.presto.sql.tree.Unnest unnest) {
-            return new RowSources(analysis, scope).unnest(unnest, Plans.ONE_ROW, false);
+            return new RowSources(analysis, scope).unnest(unnest, Subplans.ONE_ROW, false);
           } else if (relation instanceof SampledRelation sampled) {
             return sample(sampled, scope);
           }

@@ -16,14 +16,14 @@ import dev.stretto.model.plan.PlanNode.Values;
 import dev.stretto.model.type.Type;
 import dev.stretto.model.type.Type.Kind;
 import dev.stretto.planner.subquery.Forms;
-import dev.stretto.planner.subquery.Plans;
+import dev.stretto.planner.subquery.Subplans;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Plans VALUES and UNNEST, which make rows out of expressions. */
+/** Subplans VALUES and UNNEST, which make rows out of expressions. */
 final class RowSources {
   private final Analysis analysis;
   private final Scope scope;
@@ -80,7 +80,7 @@ final class RowSources {
     if (cells.stream().allMatch(cell -> cell instanceof Literal || Exprs.symbols(cell).isEmpty())) {
       return new Values(outputs, rows);
     }
-    Block block = new Block(analysis, Plans.ONE_ROW);
+    Block block = new Block(analysis, Subplans.ONE_ROW);
     block.compute(cells);
     if (rows.size() == 1) {
       return new Project(block.plan(), outputs, cells);

@@ -1,5 +1,6 @@
 package dev.stretto.planner.analysis;
 
+import dev.stretto.model.plan.Plans;
 import com.facebook.presto.sql.tree.AllColumns;
 import com.facebook.presto.sql.tree.DereferenceExpression;
 import com.facebook.presto.sql.tree.Expression;
@@ -16,7 +17,7 @@ import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Symbol;
 import dev.stretto.model.plan.SortKey;
 import dev.stretto.model.table.TableHandle;
-import dev.stretto.planner.subquery.Plans;
+import dev.stretto.planner.subquery.Subplans;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,7 +30,7 @@ import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Plans one SELECT, from its FROM clause to its LIMIT. */
+/** Subplans one SELECT, from its FROM clause to its LIMIT. */
 final class SelectPlanner {
   /** An output column. The symbol of its field stands for it in ORDER BY. */
   private record Item(Node node, Expr value, Field field) {}
@@ -48,7 +49,7 @@ final class SelectPlanner {
             .getFrom()
             .map(
                 relation -> new QueryPlanner(analysis).relation(relation, outer, select.getWhere()))
-            .orElse(new RelationPlan(Plans.ONE_ROW, List.of()));
+            .orElse(new RelationPlan(Subplans.ONE_ROW, List.of()));
     this.source = outer.with(from.fields());
     this.block = new Block(analysis, from.plan());
   }
@@ -80,7 +81,7 @@ final class SelectPlanner {
                         analyzer.in(Clause.ORDER_BY, source.with(outputNames(items)))))
             .orElse(List.of());
 
-    List<Expr> all = new ArrayList<>(Plans.concat(values, Deferred.Ordering.values(order)));
+    List<Expr> all = new ArrayList<>(Subplans.concat(values, Deferred.Ordering.values(order)));
     having.ifPresent(all::add);
     BiFunction<Expr, Node, Expr> grouped =
         new AggregationPlanner(analysis, block).plan(select, analyzer, values, all);
@@ -90,13 +91,13 @@ final class SelectPlanner {
         items.stream().map(item -> grouped.apply(item.value(), item.node())).toList();
     List<Symbol> outputs = block.columns(results);
     if (select.getSelect().isDistinct()) {
-      block.replace(Plans.distinct(block.plan(), outputs));
+      block.replace(Subplans.distinct(block.plan(), outputs));
     }
 
     List<SortKey> keys =
         order.isEmpty()
             ? List.of()
-            : sortKeys(order, grouped, Plans.zip(aliases, outputs), Plans.zip(results, outputs));
+            : sortKeys(order, grouped, Plans.pair(aliases, outputs), Plans.pair(results, outputs));
     return new RelationPlan(
         Paging.of(select.getOffset(), select.getLimit(), select).apply(block.plan(), keys, ordered),
         IntStream.range(0, items.size())

@@ -1,5 +1,6 @@
 package dev.stretto.planner.analysis;
 
+import dev.stretto.model.plan.Plans;
 import com.facebook.presto.sql.tree.Intersect;
 import com.facebook.presto.sql.tree.Node;
 import com.facebook.presto.sql.tree.Relation;
@@ -10,7 +11,7 @@ import dev.stretto.model.plan.PlanNode.JoinKind;
 import dev.stretto.model.plan.PlanNode.Union;
 import dev.stretto.model.type.Type;
 import dev.stretto.planner.subquery.Names;
-import dev.stretto.planner.subquery.Plans;
+import dev.stretto.planner.subquery.Subplans;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -18,7 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Plans UNION, INTERSECT and EXCEPT. */
+/** Subplans UNION, INTERSECT and EXCEPT. */
 final class SetOperations {
   private final Analysis analysis;
   private final Names names;
@@ -41,7 +42,7 @@ final class SetOperations {
     PlanNode plan;
     if (node instanceof com.facebook.presto.sql.tree.Union) {
       plan = new Union(inputs, names.like(inputs.get(0).outputs()));
-      plan = distinct ? Plans.distinct(plan, plan.outputs()) : plan;
+      plan = distinct ? Subplans.distinct(plan, plan.outputs()) : plan;
     } else {
       JoinKind kind = node instanceof Intersect ? JoinKind.SEMI : JoinKind.ANTI;
       plan =
@@ -99,13 +100,13 @@ final class SetOperations {
 
   /** With ALL, each side numbers the copies of a row, and the nth copy matches only the nth. */
   private PlanNode match(JoinKind kind, PlanNode left, PlanNode right, boolean distinct) {
-    PlanNode kept = distinct ? Plans.distinct(left, left.outputs()) : numberCopies(left);
-    PlanNode other = distinct ? Plans.distinct(right, right.outputs()) : numberCopies(right);
+    PlanNode kept = distinct ? Subplans.distinct(left, left.outputs()) : numberCopies(left);
+    PlanNode other = distinct ? Subplans.distinct(right, right.outputs()) : numberCopies(right);
     return Plans.select(
-        Plans.joinAlike(kind, kept, kept.outputs(), other, other.outputs()), left.outputs());
+        Subplans.joinAlike(kind, kept, kept.outputs(), other, other.outputs()), left.outputs());
   }
 
   private PlanNode numberCopies(PlanNode rows) {
-    return Plans.numbered(rows, rows.outputs(), List.of(), names.symbol("copy", Type.BIGINT));
+    return Subplans.numbered(rows, rows.outputs(), List.of(), names.symbol("copy", Type.BIGINT));
   }
 }

@@ -7,7 +7,7 @@ import dev.stretto.model.plan.Expr.Call;
 import dev.stretto.model.plan.Expr.Lambda;
 import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.plan.Expr.Symbol;
-import dev.stretto.planner.subquery.Plans;
+import dev.stretto.planner.subquery.Subplans;
 import dev.stretto.planner.subquery.Renamer;
 import dev.stretto.planner.subquery.Subquery;
 import java.util.HashMap;
@@ -79,7 +79,7 @@ final class Substitution {
       } else if (part instanceof Deferred.Nested nested) {
         Subquery subquery = nested.subquery();
         Map<Symbol, Symbol> read = new HashMap<>();
-        Plans.correlation(subquery.plan())
+        Subplans.correlation(subquery.plan())
             .forEach(symbol -> read.put(symbol, (Symbol) rewrite(symbol)));
         return new Deferred.Nested(
             nested.node(),

@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Plans a name in a FROM clause: a WITH query, a table, a view or a system table. */
+/** Subplans a name in a FROM clause: a WITH query, a table, a view or a system table. */
 final class TablePlanner {
   private final Analysis analysis;
 

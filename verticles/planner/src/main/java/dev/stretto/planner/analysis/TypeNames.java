@@ -39,10 +39,18 @@ public final class TypeNames {
 
   public static Type parse(String text, Node where) {
     try {
-      return type(TypeSignature.parseTypeSignature(text.toLowerCase(Locale.ROOT)));
+      return type(TypeSignature.parseTypeSignature(lowerCaseOutsideQuotes(text)));
     } catch (IllegalArgumentException | IllegalStateException | ArithmeticException e) {
       throw Errors.invalid(where, "Unknown type: " + text);
     }
+  }
+
+  private static String lowerCaseOutsideQuotes(String text) {
+    String[] parts = text.split("\"", -1);
+    for (int i = 0; i < parts.length; i += 2) {
+      parts[i] = parts[i].toLowerCase(Locale.ROOT);
+    }
+    return String.join("\"", parts);
   }
 
   private static Type type(TypeSignature signature) {

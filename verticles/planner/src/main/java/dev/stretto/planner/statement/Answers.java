@@ -10,7 +10,7 @@ import dev.stretto.model.plan.PlanNode.Values;
 import dev.stretto.model.type.Type;
 import dev.stretto.model.type.Type.Kind;
 import dev.stretto.planner.analysis.RelationPlan;
-import dev.stretto.planner.subquery.Plans;
+import dev.stretto.planner.subquery.Subplans;
 import dev.stretto.planner.system.RowSet;
 import java.util.List;
 import java.util.Optional;
@@ -43,7 +43,7 @@ final class Answers {
   static Optional<Answered> ofLiterals(RelationPlan query) {
     PlanNode plan = query.plan();
     List<List<Expr>> rows;
-    if (plan instanceof Project project && project.input().equals(Plans.ONE_ROW)) {
+    if (plan instanceof Project project && project.input().equals(Subplans.ONE_ROW)) {
       rows = List.of(project.expressions());
     } else if (plan instanceof Values values) {
       rows = values.rows();

@@ -1,5 +1,6 @@
 package dev.stretto.planner.statement;
 
+import dev.stretto.model.plan.Plans;
 import com.facebook.presto.sql.parser.SqlBaseLexer;
 import com.facebook.presto.sql.tree.ArrayConstructor;
 import com.facebook.presto.sql.tree.ColumnDefinition;
@@ -49,7 +50,7 @@ import dev.stretto.planner.analysis.Typing;
 import dev.stretto.planner.distribution.PhysicalPlanner;
 import dev.stretto.planner.parser.StatementParser;
 import dev.stretto.planner.subquery.Forms;
-import dev.stretto.planner.subquery.Plans;
+import dev.stretto.planner.subquery.Subplans;
 import dev.stretto.planner.system.CatalogMetadata;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -169,7 +170,7 @@ public final class Writes {
         () -> {
           // The connector may store the columns in another order, or with wider types.
           Map<String, Field> byName =
-              Plans.zip(storable(rows, where).stream().map(Column::name).toList(), rows.fields());
+              Plans.pair(storable(rows, where).stream().map(Column::name).toList(), rows.fields());
           return arranged(rows.plan(), byName, write.columns());
         });
   }
@@ -274,7 +275,7 @@ public final class Writes {
         () ->
             arranged(
                 rows.plan(),
-                Plans.zip(targets.stream().map(Column::name).toList(), rows.fields()),
+                Plans.pair(targets.stream().map(Column::name).toList(), rows.fields()),
                 write.columns()));
   }
 

@@ -32,7 +32,7 @@ final class CalciteDecorrelator {
         .create(cluster, null);
     RelNode correlated = new ToCalcite(cluster, outer, names).correlate(subquery);
     PlanNode plain = new FromCalcite(names).plan(TopDownGeneralDecorrelator.decorrelateQuery(correlated, builder));
-    List<Symbol> columns = Plans.concat(outer.outputs(), subquery.outputs());
+    List<Symbol> columns = Subplans.concat(outer.outputs(), subquery.outputs());
     return new Project(plain, columns, List.copyOf(plain.outputs().subList(0, columns.size())));
   }
 

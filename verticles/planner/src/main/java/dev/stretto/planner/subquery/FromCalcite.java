@@ -1,5 +1,6 @@
 package dev.stretto.planner.subquery;
 
+import dev.stretto.model.plan.Plans;
 import dev.stretto.model.plan.AggregateCall;
 import dev.stretto.model.plan.Expr.Call;
 import dev.stretto.model.plan.Expr.Literal;
@@ -73,7 +74,7 @@ final class FromCalcite {
   }
 
   private PlanNode open(Opaque.Aggregation function, List<Symbol> operands) {
-    Map<Symbol, Symbol> renamed = Plans.zip(function.operands, operands);
+    Map<Symbol, Symbol> renamed = Plans.pair(function.operands, operands);
     function.call.outputs().forEach(output -> renamed.put(output, names.like(output)));
     return Renamer.replace(function.call, renamed);
   }
@@ -107,7 +108,7 @@ final class FromCalcite {
 
     private Expr call(RexCall call, List<Expr> operands) {
       if (call.getOperator() instanceof Opaque.Scalar function) {
-        return Exprs.substitute(function.body, Plans.zip(function.operands, operands));
+        return Exprs.substitute(function.body, Plans.pair(function.operands, operands));
       }
       return switch (call.getKind()) {
         case AND -> Exprs.and(operands);

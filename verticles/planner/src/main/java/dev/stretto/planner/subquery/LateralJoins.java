@@ -1,5 +1,6 @@
 package dev.stretto.planner.subquery;
 
+import dev.stretto.model.plan.Plans;
 import dev.stretto.model.plan.AggregateCall;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Symbol;
@@ -34,8 +35,8 @@ public final class LateralJoins {
   /** The result has the columns of both plans, and may have more. */
   public PlanNode inner(PlanNode outer, PlanNode subquery) {
     Set<Symbol> columns = Set.copyOf(outer.outputs());
-    if (!Plans.reads(subquery, columns)) {
-      return Plans.cross(outer, subquery);
+    if (!Subplans.reads(subquery, columns)) {
+      return Subplans.cross(outer, subquery);
     } else if (subquery instanceof Filter || subquery instanceof Unnest) {
       return subquery.mapInputs(input -> inner(outer, input));
     } else if (subquery instanceof Sort sort) {
@@ -43,13 +44,13 @@ public final class LateralJoins {
     } else if (subquery instanceof Project project) {
       return new Project(
           inner(outer, project.input()),
-          Plans.concat(outer.outputs(), project.outputs()),
-          Plans.concat(outer.outputs(), project.expressions()));
+          Subplans.concat(outer.outputs(), project.outputs()),
+          Subplans.concat(outer.outputs(), project.expressions()));
     } else if (subquery instanceof Aggregate aggregate && aggregate.keys().isEmpty()) {
       return globalAggregate(outer, aggregate);
     } else if (subquery instanceof Join join && PullUp.isDrivenByLeft(join)) {
       PlanNode left = inner(outer, join.left());
-      if (!Plans.reads(join.right(), columns)) {
+      if (!Subplans.reads(join.right(), columns)) {
         return join.withInputs(List.of(left, join.right()));
       }
       return join(join.kind(), left, join.right(), condition(join));
@@ -61,9 +62,9 @@ public final class LateralJoins {
   /** An inner, left, semi or anti join whose condition may read both plans. */
   public PlanNode join(JoinKind kind, PlanNode outer, PlanNode subquery, Expr condition) {
     if (kind == JoinKind.INNER) {
-      return Plans.filter(inner(outer, subquery), condition);
+      return Subplans.filter(inner(outer, subquery), condition);
     }
-    PlanNode matches = Plans.filter(subquery, condition);
+    PlanNode matches = Subplans.filter(subquery, condition);
     return lifted(kind, outer, matches)
         .orElseGet(
             () -> {
@@ -130,7 +131,7 @@ public final class LateralJoins {
    */
   private record Domain(PlanNode outer, List<Symbol> columns, PlanNode values, PlanNode subquery) {
     PlanNode joinBack(JoinKind kind, PlanNode answers) {
-      return Plans.joinAlike(kind, outer, columns, answers, values.outputs());
+      return Subplans.joinAlike(kind, outer, columns, answers, values.outputs());
     }
   }
 
@@ -138,12 +139,12 @@ public final class LateralJoins {
     Reusable rows = new Reusable(Renamer.copy(outer, names), names);
     PlanNode first = rows.use();
     PlanNode second = rows.use();
-    Map<Symbol, Symbol> read = Plans.zip(outer.outputs(), second.outputs());
-    read.keySet().retainAll(Plans.correlation(subquery));
+    Map<Symbol, Symbol> read = Plans.pair(outer.outputs(), second.outputs());
+    read.keySet().retainAll(Subplans.correlation(subquery));
     return new Domain(
         new Project(first, outer.outputs(), List.copyOf(first.outputs())),
         List.copyOf(read.keySet()),
-        Plans.distinct(second, read.values()),
+        Subplans.distinct(second, read.values()),
         Renamer.replace(subquery, read));
   }
 }

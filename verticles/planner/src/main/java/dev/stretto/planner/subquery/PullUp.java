@@ -1,5 +1,6 @@
 package dev.stretto.planner.subquery;
 
+import dev.stretto.model.plan.Plans;
 import dev.stretto.planner.optimizer.Predicates;
 
 import dev.stretto.model.plan.Expr;
@@ -46,13 +47,13 @@ final class PullUp {
 
   /** Empty if the subquery reads the outer row in a way that no join condition can express. */
   Optional<Lifted> lift(PlanNode node) {
-    if (!Plans.reads(node, outer)) {
+    if (!Subplans.reads(node, outer)) {
       return Optional.of(new Lifted(node, List.of()));
     } else if (node instanceof Filter filter) {
       return lift(filter.input()).map(input -> filtered(input, filter.predicate()));
     } else if (node instanceof Join join) {
       return join(join);
-    } else if (Plans.expressions(node).stream().anyMatch(expr -> Plans.reads(expr, outer))) {
+    } else if (Subplans.expressions(node).stream().anyMatch(expr -> Subplans.reads(expr, outer))) {
       return Optional.empty();
     } else if (node instanceof Project project) {
       return lift(project.input()).map(input -> project(project, input));
@@ -96,17 +97,17 @@ final class PullUp {
     Map<Symbol, Expr> keys = new LinkedHashMap<>();
     List<Expr> conditions = new ArrayList<>();
     for (Expr condition : lifted.conditions()) {
-      if (!Plans.reads(condition, inner)) {
+      if (!Subplans.reads(condition, inner)) {
         conditions.add(condition);
         continue;
       }
       if (!(condition instanceof Call call && call.function().equals(Operators.EQUAL))) {
         return Optional.empty();
       }
-      int side = Plans.reads(call.arguments().get(0), inner) ? 0 : 1;
+      int side = Subplans.reads(call.arguments().get(0), inner) ? 0 : 1;
       Expr own = call.arguments().get(side);
       Expr other = call.arguments().get(1 - side);
-      if (Plans.reads(own, outer) || Plans.reads(other, inner)) {
+      if (Subplans.reads(own, outer) || Subplans.reads(other, inner)) {
         return Optional.empty();
       }
       Symbol key = own instanceof Symbol symbol ? symbol : names.symbol("key", own.type());
@@ -122,9 +123,9 @@ final class PullUp {
     List<Expr> local = new ArrayList<>();
     List<Expr> conditions = new ArrayList<>(input.conditions());
     for (Expr conjunct : Exprs.conjuncts(Predicates.pullCommonFactors(predicate))) {
-      (Plans.reads(conjunct, outer) ? conditions : local).add(conjunct);
+      (Subplans.reads(conjunct, outer) ? conditions : local).add(conjunct);
     }
-    return new Lifted(Plans.filter(input.plan(), Exprs.and(local)), conditions);
+    return new Lifted(Subplans.filter(input.plan(), Exprs.and(local)), conditions);
   }
 
   private static Lifted project(Project project, Lifted input) {
@@ -134,8 +135,8 @@ final class PullUp {
     return new Lifted(
         new Project(
             input.plan(),
-            Plans.concat(project.outputs(), needed),
-            Plans.concat(project.expressions(), needed)),
+            Subplans.concat(project.outputs(), needed),
+            Subplans.concat(project.expressions(), needed)),
         input.conditions());
   }
 
@@ -155,12 +156,12 @@ final class PullUp {
                                           right.plan(),
                                           join.keys(),
                                           Literal.TRUE),
-                                      Plans.concat(left.conditions(), right.conditions())),
+                                      Subplans.concat(left.conditions(), right.conditions())),
                                   join.residual())));
     }
     if (!isDrivenByLeft(join)
-        || Plans.reads(join.right(), outer)
-        || Plans.reads(join.residual(), outer)) {
+        || Subplans.reads(join.right(), outer)
+        || Subplans.reads(join.residual(), outer)) {
       return Optional.empty();
     }
     return lift(join.left())
@@ -196,7 +197,7 @@ final class PullUp {
           Exprs.predicate(
               Operators.LESS_OR_EQUAL, number, Forms.bigint(limit.offset() + limit.count())));
     }
-    return Plans.filter(Plans.numbered(input, keys, order, number), Exprs.and(bounds));
+    return Subplans.filter(Subplans.numbered(input, keys, order, number), Exprs.and(bounds));
   }
 
   private static List<Symbol> union(List<Symbol> first, List<Symbol> second) {

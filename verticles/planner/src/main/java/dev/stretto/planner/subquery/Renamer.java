@@ -45,7 +45,7 @@ public final class Renamer {
 
   /** A plan that can stand beside the original in one query. Its outputs match by position. */
   public static PlanNode copy(PlanNode plan, Names names) {
-    Set<Symbol> outer = Plans.correlation(plan);
+    Set<Symbol> outer = Subplans.correlation(plan);
     Map<Symbol, Symbol> copies = new HashMap<>();
     return new Renamer(
             symbol -> outer.contains(symbol) ? symbol : copies.computeIfAbsent(symbol, names::like),

@@ -20,7 +20,7 @@ public final class Reusable {
   public Reusable(PlanNode plan, Names names) {
     this.plan = plan;
     this.names = names;
-    this.shared = !isCheap(plan) && Plans.correlation(plan).isEmpty();
+    this.shared = !isCheap(plan) && Subplans.correlation(plan).isEmpty();
     this.id = names.subplan();
   }
 
@@ -48,7 +48,7 @@ public final class Reusable {
 
   private static boolean isDeterministic(PlanNode plan) {
     return plan instanceof Shared
-        || (Plans.expressions(plan).stream().allMatch(FunctionTable::isDeterministic)
+        || (Subplans.expressions(plan).stream().allMatch(FunctionTable::isDeterministic)
             && plan.inputs().stream().allMatch(Reusable::isDeterministic));
   }
 }

@@ -83,11 +83,11 @@ public final class SubqueryJoins {
 
   private Joined scalar(PlanNode outer, PlanNode plan) {
     Symbol column = column(plan);
-    if (Plans.isOneRow(plan)) {
+    if (Subplans.isOneRow(plan)) {
       return new Joined(lateral.inner(outer, plan), column);
     }
     Symbol value = names.like(column);
-    if (Plans.correlation(plan).isEmpty()) {
+    if (Subplans.correlation(plan).isEmpty()) {
       return new Joined(
           aggregate(outer, plan, List.of(AggregateCall.of(value, Operators.SINGLE_VALUE, column))),
           value);
@@ -109,7 +109,7 @@ public final class SubqueryJoins {
 
   private Joined exists(PlanNode outer, PlanNode plan) {
     Symbol rows = names.symbol("count", Type.BIGINT);
-    PlanNode enough = Plans.correlation(plan).isEmpty() ? new Limit(plan, 0, 1) : plan;
+    PlanNode enough = Subplans.correlation(plan).isEmpty() ? new Limit(plan, 0, 1) : plan;
     return new Joined(
         aggregate(outer, enough, List.of(AggregateCall.of(rows, "count"))),
         Forms.greater(rows, Forms.ZERO));
@@ -184,7 +184,7 @@ public final class SubqueryJoins {
   }
 
   private static boolean isCorrelated(PlanNode outer, PlanNode plan) {
-    return Plans.reads(plan, Set.copyOf(outer.outputs()));
+    return Subplans.reads(plan, Set.copyOf(outer.outputs()));
   }
 
   private static Symbol column(PlanNode plan) {

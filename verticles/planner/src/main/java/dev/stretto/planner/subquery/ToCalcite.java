@@ -1,5 +1,6 @@
 package dev.stretto.planner.subquery;
 
+import dev.stretto.model.plan.Plans;
 import com.google.common.collect.ImmutableList;
 import dev.stretto.model.plan.AggregateCall;
 import dev.stretto.model.plan.Expr.Literal;
@@ -72,7 +73,7 @@ final class ToCalcite {
     // Unless a computed column stands above it, Calcite drops the row of an aggregate over no input.
     PlanNode guarded = Plans.extend(subquery, Map.of(names.symbol("guard", Type.BOOLEAN), Literal.TRUE));
     ImmutableBitSet read = ImmutableBitSet.of(
-        Plans.correlation(subquery).stream().map(outer::indexOf).filter(position -> position >= 0).toList());
+        Subplans.correlation(subquery).stream().map(outer::indexOf).filter(position -> position >= 0).toList());
     return LogicalCorrelate.create(outerRows, rel(guarded), List.of(), correlation, read, JoinRelType.INNER);
   }
 
@@ -83,7 +84,7 @@ final class ToCalcite {
   }
 
   private RelNode rel(PlanNode node) {
-    if (!Plans.reads(node, Set.copyOf(outer))) {
+    if (!Subplans.reads(node, Set.copyOf(outer))) {
       return sealed(node);
     } else if (node instanceof Filter filter) {
       return LogicalFilter.create(rel(filter.input()), condition(filter.predicate(), filter.outputs()));
@@ -91,7 +92,7 @@ final class ToCalcite {
       List<Symbol> input = project.input().outputs();
       return project(rel(project.input()), project.expressions().stream().map(expr -> value(expr, input)).toList());
     } else if (node instanceof Join join) {
-      List<Symbol> both = Plans.concat(join.left().outputs(), join.right().outputs());
+      List<Symbol> both = Subplans.concat(join.left().outputs(), join.right().outputs());
       return LogicalJoin.create(rel(join.left()), rel(join.right()), List.of(),
           condition(LateralJoins.condition(join), both), Set.of(), JoinRelType.valueOf(join.kind().name()));
     } else if (node instanceof Union union) {
@@ -114,14 +115,14 @@ final class ToCalcite {
     List<Symbol> input = Stream.concat(node.keys().stream(), node.input().outputs().stream()).distinct().toList();
     List<org.apache.calcite.rel.core.AggregateCall> calls = new ArrayList<>();
     for (AggregateCall call : node.calls()) {
-      List<Symbol> operands = operands(Plans.concat(call.arguments(), Stream.ofNullable(call.filter()).toList()), call.order());
+      List<Symbol> operands = operands(Subplans.concat(call.arguments(), Stream.ofNullable(call.filter()).toList()), call.order());
       calls.add(org.apache.calcite.rel.core.AggregateCall.create(
-          new Opaque.Aggregation(nextName(), anyValue, new Aggregate(Plans.ONE_ROW, List.of(), List.of(call)), operands),
+          new Opaque.Aggregation(nextName(), anyValue, new Aggregate(Subplans.ONE_ROW, List.of(), List.of(call)), operands),
           false, false, false, List.of(), operands.stream().map(input::indexOf).toList(), -1, null, RelCollations.EMPTY, anyValue, null));
     }
     RelNode grouped = LogicalAggregate.create(
-        rel(Plans.select(node.input(), input)), List.of(), ImmutableBitSet.range(node.keys().size()), null, calls);
-    List<Expr> results = Plans.concat(node.keys(), node.calls().stream().map(call -> Forms.orEmptyValue(call, call.output())).toList());
+        rel(new Project(node.input(), input, List.copyOf(input))), List.of(), ImmutableBitSet.range(node.keys().size()), null, calls);
+    List<Expr> results = Subplans.concat(node.keys(), node.calls().stream().map(call -> Forms.orEmptyValue(call, call.output())).toList());
     return project(grouped, results.stream().map(result -> value(result, node.outputs())).toList());
   }
 
@@ -130,9 +131,9 @@ final class ToCalcite {
     List<RexNode> columns = new ArrayList<>(references(input, input));
     for (WindowCall call : node.calls()) {
       List<Expr> offsets = Stream.of(call.frame().start(), call.frame().end()).flatMap(bound -> Stream.ofNullable(bound.offset())).toList();
-      List<Symbol> operands = operands(Plans.concat(call.arguments(), offsets), node.order());
+      List<Symbol> operands = operands(Subplans.concat(call.arguments(), offsets), node.order());
       columns.add(rex.makeOver(anyValue,
-          new Opaque.Aggregation(nextName(), anyValue, new Window(Plans.ONE_ROW, List.of(), node.order(), List.of(call)), operands),
+          new Opaque.Aggregation(nextName(), anyValue, new Window(Subplans.ONE_ROW, List.of(), node.order(), List.of(call)), operands),
           references(operands, input), references(node.partitionBy(), input), ImmutableList.of(),
           RexWindowBounds.UNBOUNDED_PRECEDING, RexWindowBounds.UNBOUNDED_FOLLOWING, true, true, false, false, false));
     }

@@ -17,7 +17,7 @@ import dev.stretto.planner.analysis.Metadata;
 import dev.stretto.planner.analysis.Namespace;
 import dev.stretto.planner.analysis.Parameters;
 import dev.stretto.planner.analysis.TableName;
-import dev.stretto.planner.subquery.Plans;
+import dev.stretto.planner.subquery.Subplans;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -44,7 +44,7 @@ public final class CatalogMetadata implements Metadata {
   }
 
   public List<String> catalogs() {
-    return Plans.concat(catalogs.names(), List.of(SYSTEM));
+    return Subplans.concat(catalogs.names(), List.of(SYSTEM));
   }
 
   public List<String> schemas(String catalog) {
@@ -52,7 +52,7 @@ public final class CatalogMetadata implements Metadata {
         catalog.equals(SYSTEM)
             ? List.of("jdbc", "metadata", "runtime")
             : catalogs.connector(catalog).schemas();
-    return Plans.concat(List.of(INFORMATION_SCHEMA), own);
+    return Subplans.concat(List.of(INFORMATION_SCHEMA), own);
   }
 
   /** Views too. */

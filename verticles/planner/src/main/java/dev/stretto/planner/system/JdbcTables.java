@@ -4,7 +4,7 @@ import dev.stretto.engine.type.Coercions;
 import dev.stretto.model.type.Type;
 import dev.stretto.model.type.Type.Kind;
 import dev.stretto.planner.analysis.TableName;
-import dev.stretto.planner.subquery.Plans;
+import dev.stretto.planner.subquery.Subplans;
 import dev.stretto.planner.system.SystemTables.Definition;
 import java.sql.DatabaseMetaData;
 import java.sql.Types;
@@ -19,7 +19,7 @@ final class JdbcTables {
   private JdbcTables() {}
 
   static List<Definition> all() {
-    return Plans.concat(
+    return Subplans.concat(
         List.of(
             new Definition(
                 "catalogs",

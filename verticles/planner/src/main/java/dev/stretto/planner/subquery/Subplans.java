@@ -31,35 +31,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Builds and inspects logical plans that may still read the columns of an enclosing query. */
-public final class Plans {
+public final class Subplans {
   /** What a SELECT without FROM reads. */
   public static final PlanNode ONE_ROW = new Values(List.of(), List.of(List.of()));
 
-  private Plans() {}
+  private Subplans() {}
 
   public static <T> List<T> concat(Collection<? extends T> first, Collection<? extends T> second) {
     return Stream.<T>concat(first.stream(), second.stream()).toList();
-  }
-
-  public static <K, V> Map<K, V> zip(List<K> keys, List<? extends V> values) {
-    Map<K, V> pairs = new LinkedHashMap<>();
-    for (int i = 0; i < keys.size(); i++) {
-      pairs.put(keys.get(i), values.get(i));
-    }
-    return pairs;
-  }
-
-  /** Keeps the input's columns and adds these. */
-  public static PlanNode extend(PlanNode input, Map<Symbol, ? extends Expr> added) {
-    if (added.isEmpty()) {
-      return input;
-    }
-    List<Symbol> kept = input.outputs();
-    return new Project(input, concat(kept, added.keySet()), concat(kept, added.values()));
-  }
-
-  public static PlanNode select(PlanNode input, List<Symbol> columns) {
-    return new Project(input, columns, List.copyOf(columns));
   }
 
   public static PlanNode filter(PlanNode input, Expr predicate) {

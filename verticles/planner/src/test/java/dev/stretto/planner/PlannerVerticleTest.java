@@ -1,16 +1,18 @@
 package dev.stretto.planner;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.stretto.catalog.Catalogs;
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.id.QueryId;
 import dev.stretto.model.message.Addresses;
 import dev.stretto.model.message.Bus;
 import dev.stretto.model.message.Dispatching.DescribeRuntime;
+import dev.stretto.model.message.Planning;
 import dev.stretto.model.message.Planning.Answered;
 import dev.stretto.model.message.Planning.CancelPlanning;
 import dev.stretto.model.message.Planning.Planned;
 import dev.stretto.model.message.Planning.Refused;
-import dev.stretto.model.message.Planning;
 import dev.stretto.model.settings.PlannerSettings;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -20,7 +22,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A planner with one thread, which a question about running queries blocks: nobody answers it. */
 class PlannerVerticleTest {
@@ -31,8 +32,14 @@ class PlannerVerticleTest {
 
   private void start(Duration timeout) {
     Bus.install(vertx.eventBus());
-    vertx.eventBus().<DescribeRuntime>localConsumer(Addresses.DISPATCH, question -> blocked.tryComplete());
-    vertx.deployVerticle(new PlannerVerticle(new Catalogs(Catalogs.builtIn()), new PlannerSettings(1, timeout, false))).await();
+    vertx
+        .eventBus()
+        .<DescribeRuntime>localConsumer(Addresses.DISPATCH, question -> blocked.tryComplete());
+    vertx
+        .deployVerticle(
+            new PlannerVerticle(
+                new Catalogs(Catalogs.builtIn()), new PlannerSettings(1, timeout, false)))
+        .await();
   }
 
   @AfterEach
@@ -41,7 +48,10 @@ class PlannerVerticleTest {
   }
 
   private Future<Planning> ask(String query, String sql) {
-    return vertx.eventBus().<Planning>request(Addresses.PLANNER, Statements.request(query, sql), Bus.LOCAL).map(reply -> reply.body());
+    return vertx
+        .eventBus()
+        .<Planning>request(Addresses.PLANNER, Statements.request(query, sql), Bus.LOCAL)
+        .map(reply -> reply.body());
   }
 
   @Test
@@ -58,14 +68,20 @@ class PlannerVerticleTest {
   @Test
   void refusesAtTheDeadline() {
     start(Duration.ofMillis(50));
-    assertThat(((Refused) ask("slow", BLOCKS).await()).failure().code()).isEqualTo(ErrorCode.QUERY_PLANNING_TIMEOUT);
+    assertThat(((Refused) ask("slow", BLOCKS).await()).failure().code())
+        .isEqualTo(ErrorCode.QUERY_PLANNING_TIMEOUT);
   }
 
   @Test
   void plansLongListsAndChains() {
     start(Duration.ofMinutes(1));
-    String list = IntStream.range(0, 50_000).mapToObj(Integer::toString).collect(Collectors.joining(","));
-    assertThat(ask("list", "SELECT 1 FROM orders WHERE orderkey IN (" + list + ")").await()).isInstanceOf(Planned.class);
-    assertThat(ask("chain", "SELECT 1 FROM orders WHERE false" + " OR orderkey = custkey".repeat(2000)).await()).isInstanceOf(Planned.class);
+    String list =
+        IntStream.range(0, 50_000).mapToObj(Integer::toString).collect(Collectors.joining(","));
+    assertThat(ask("list", "SELECT 1 FROM orders WHERE orderkey IN (" + list + ")").await())
+        .isInstanceOf(Planned.class);
+    assertThat(
+            ask("chain", "SELECT 1 FROM orders WHERE false" + " OR orderkey = custkey".repeat(2000))
+                .await())
+        .isInstanceOf(Planned.class);
   }
 }

@@ -1,21 +1,23 @@
 package dev.stretto.planner;
 
-import dev.stretto.catalog.Table;
+import static dev.stretto.planner.Statements.refusal;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.error.Failure;
-import dev.stretto.model.type.Column;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static dev.stretto.planner.Statements.refusal;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class RefusalTest {
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
       SELECT name, FROM nation | SYNTAX_ERROR | line 1:14: mismatched input 'FROM'
       SELECT nope FROM nation | SYNTAX_ERROR | line 1:8: Column 'nope' cannot be resolved
       SELECT name FROM nation, region | SYNTAX_ERROR | line 1:8: Column 'name' is ambiguous
@@ -46,20 +48,25 @@ class RefusalTest {
 
   @Test
   void refusesDeepBrackets() {
-    assertThat(refusal("SELECT " + "(".repeat(100_000) + "1").message()).contains("nested more than 200 deep");
+    assertThat(refusal("SELECT " + "(".repeat(100_000) + "1").message())
+        .contains("nested more than 200 deep");
   }
 
   @Test
   void refusesLongChains() {
-    assertThat(refusal("SELECT 1" + " + 1".repeat(450)).message()).contains("nested more than 400 deep");
+    assertThat(refusal("SELECT 1" + " + 1".repeat(450)).message())
+        .contains("nested more than 400 deep");
   }
 
   @Test
   void refusesFormsThatDoubleAsTheyNest() {
-    assertThat(refusal("SELECT " + "nullif(".repeat(60) + "1" + ", 2)".repeat(60)).code()).isEqualTo(ErrorCode.QUERY_TEXT_TOO_LARGE);
-    String chain = IntStream.range(0, 60)
-        .mapToObj(i -> ", t%d AS (TABLE t%d UNION ALL TABLE t%d)".formatted(i + 1, i, i))
-        .collect(Collectors.joining());
-    assertThat(refusal("WITH t0 AS (TABLE region)" + chain + " TABLE t60").code()).isEqualTo(ErrorCode.QUERY_TEXT_TOO_LARGE);
+    assertThat(refusal("SELECT " + "nullif(".repeat(60) + "1" + ", 2)".repeat(60)).code())
+        .isEqualTo(ErrorCode.QUERY_TEXT_TOO_LARGE);
+    String chain =
+        IntStream.range(0, 60)
+            .mapToObj(i -> ", t%d AS (TABLE t%d UNION ALL TABLE t%d)".formatted(i + 1, i, i))
+            .collect(Collectors.joining());
+    assertThat(refusal("WITH t0 AS (TABLE region)" + chain + " TABLE t60").code())
+        .isEqualTo(ErrorCode.QUERY_TEXT_TOO_LARGE);
   }
 }

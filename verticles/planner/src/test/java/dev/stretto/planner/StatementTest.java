@@ -1,13 +1,14 @@
 package dev.stretto.planner;
 
-import dev.stretto.model.message.Planning.Planned;
-import dev.stretto.model.message.Planning.SessionChange;
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static dev.stretto.planner.Statements.answer;
 import static dev.stretto.planner.Statements.refusal;
 import static dev.stretto.planner.Statements.rows;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.stretto.model.message.Planning.Planned;
+import dev.stretto.model.message.Planning.SessionChange;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class StatementTest {
   @Test
@@ -18,38 +19,53 @@ class StatementTest {
 
   @Test
   void showsWhatCatalogsHold() {
-    assertThat(rows("SHOW CATALOGS")).containsExactly(List.of("system"), List.of("tpcds"), List.of("tpch"));
-    assertThat(rows("SHOW SCHEMAS FROM system LIKE '%$_%' ESCAPE '$'")).containsExactly(List.of("information_schema"));
-    assertThat(rows("SHOW TABLES LIKE 'p_rt%'")).containsExactly(List.of("part"), List.of("partsupp"));
+    assertThat(rows("SHOW CATALOGS"))
+        .containsExactly(List.of("system"), List.of("tpcds"), List.of("tpch"));
+    assertThat(rows("SHOW SCHEMAS FROM system LIKE '%$_%' ESCAPE '$'"))
+        .containsExactly(List.of("information_schema"));
+    assertThat(rows("SHOW TABLES LIKE 'p_rt%'"))
+        .containsExactly(List.of("part"), List.of("partsupp"));
     assertThat(rows("DESCRIBE region")).startsWith(List.of("regionkey", "bigint", "", ""));
-    assertThat(rows("SHOW STATS FOR region")).last().satisfies(summary -> assertThat(summary.get(4)).isEqualTo("5.0"));
-    assertThat(rows("SHOW FUNCTIONS LIKE 'row_number'")).extracting(row -> row.get(3)).containsOnly("window");
+    assertThat(rows("SHOW STATS FOR region"))
+        .last()
+        .satisfies(summary -> assertThat(summary.get(4)).isEqualTo("5.0"));
+    assertThat(rows("SHOW FUNCTIONS LIKE 'row_number'"))
+        .extracting(row -> row.get(3))
+        .containsOnly("window");
   }
 
   @Test
   void tellsTheClientWhatToRemember() {
-    assertThat(answer("USE tpcds.sf1").changes()).extracting(SessionChange::value).containsExactly("tpcds", "sf1");
+    assertThat(answer("USE tpcds.sf1").changes())
+        .extracting(SessionChange::value)
+        .containsExactly("tpcds", "sf1");
     assertThat(answer("SET SESSION query_priority = 3").changes())
         .containsExactly(new SessionChange(SessionChange.Kind.SET_PROPERTY, "query_priority", "3"));
     assertThat(answer("/* \uD83D\uDE00 from */ PREPARE p FROM\n SELECT ? FROM region").changes())
-        .containsExactly(new SessionChange(SessionChange.Kind.ADD_PREPARED, "p", "SELECT ? FROM region"));
+        .containsExactly(
+            new SessionChange(SessionChange.Kind.ADD_PREPARED, "p", "SELECT ? FROM region"));
   }
 
   @Test
   void bindsParametersInOrder() {
-    assertThat(rows("EXECUTE p USING 1, 'b'", "SELECT ?, '?', ?")).containsExactly(List.of("1", "?", "b"));
-    assertThat(rows("EXECUTE IMMEDIATE 'SELECT ''it''''s'', ?' USING -7")).containsExactly(List.of("it's", "-7"));
-    assertThat(refusal("EXECUTE IMMEDIATE 'SELECT ?'").message()).contains("expected 1 but found 0");
+    assertThat(rows("EXECUTE p USING 1, 'b'", "SELECT ?, '?', ?"))
+        .containsExactly(List.of("1", "?", "b"));
+    assertThat(rows("EXECUTE IMMEDIATE 'SELECT ''it''''s'', ?' USING -7"))
+        .containsExactly(List.of("it's", "-7"));
+    assertThat(refusal("EXECUTE IMMEDIATE 'SELECT ?'").message())
+        .contains("expected 1 but found 0");
   }
 
   @Test
   void describesAPreparedStatement() {
     String sql = "SELECT name, regionkey AS k, ? FROM region WHERE regionkey = ?";
-    assertThat(rows("DESCRIBE INPUT p", sql)).containsExactly(List.of("0", "unknown"), List.of("1", "bigint"));
-    assertThat(rows("DESCRIBE OUTPUT p", sql)).containsExactly(
-        List.of("name", "tpch", "tiny", "region", "varchar(25)", "0", "false"),
-        List.of("k", "tpch", "tiny", "region", "bigint", "8", "true"),
-        List.of("_col2", "", "", "", "unknown", "1", "false"));
+    assertThat(rows("DESCRIBE INPUT p", sql))
+        .containsExactly(List.of("0", "unknown"), List.of("1", "bigint"));
+    assertThat(rows("DESCRIBE OUTPUT p", sql))
+        .containsExactly(
+            List.of("name", "tpch", "tiny", "region", "varchar(25)", "0", "false"),
+            List.of("k", "tpch", "tiny", "region", "bigint", "8", "true"),
+            List.of("_col2", "", "", "", "unknown", "1", "false"));
   }
 
   @Test

@@ -4,10 +4,10 @@ import dev.stretto.catalog.Catalogs;
 import dev.stretto.model.error.Failure;
 import dev.stretto.model.error.StrettoException;
 import dev.stretto.model.id.QueryId;
+import dev.stretto.model.message.Planning;
 import dev.stretto.model.message.Planning.Answered;
 import dev.stretto.model.message.Planning.PlanStatement;
 import dev.stretto.model.message.Planning.Planned;
-import dev.stretto.model.message.Planning;
 import dev.stretto.model.plan.ClusterShape;
 import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.plan.PlanNode;
@@ -19,9 +19,11 @@ import java.util.Map;
 /** Plans statements over the generated catalogs, with no server. */
 final class Statements {
   private static final StatementPlanner PLANNER =
-      new StatementPlanner(new Catalogs(Catalogs.builtIn()), user -> {
-        throw new UnsupportedOperationException("There is no query registry");
-      });
+      new StatementPlanner(
+          new Catalogs(Catalogs.builtIn()),
+          user -> {
+            throw new UnsupportedOperationException("There is no query registry");
+          });
 
   private Statements() {}
 
@@ -53,7 +55,8 @@ final class Statements {
   }
 
   static <T extends PlanNode> List<T> nodes(String sql, Class<T> kind) {
-    return ((Planned) plan(sql)).plan().stages().stream().flatMap(stage -> stage.fragment().find(kind).stream()).toList();
+    return ((Planned) plan(sql))
+        .plan().stages().stream().flatMap(stage -> stage.fragment().find(kind).stream()).toList();
   }
 
   static Failure refusal(String sql) {

@@ -1,7 +1,5 @@
 package dev.stretto.dispatch.protocol;
 
-import java.util.Objects;
-
 import dev.stretto.dispatch.access.Caller;
 import dev.stretto.dispatch.admission.Applicant;
 import dev.stretto.dispatch.query.Submission;
@@ -23,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +74,7 @@ public final class SessionHeaders {
             Map.copyOf(properties),
             Map.copyOf(pairs("Prepared-Statement")),
             System.currentTimeMillis(),
- !Objects.requireNonNullElse(text("Transaction-Id"), "NONE").equalsIgnoreCase("NONE"));
+            !Objects.requireNonNullElse(text("Transaction-Id"), "NONE").equalsIgnoreCase("NONE"));
     return new Submission(
         session,
         new Applicant(

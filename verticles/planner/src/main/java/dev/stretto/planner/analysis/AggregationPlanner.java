@@ -1,6 +1,5 @@
 package dev.stretto.planner.analysis;
 
-import dev.stretto.model.plan.Plans;
 import com.facebook.presto.sql.tree.GroupBy;
 import com.facebook.presto.sql.tree.Node;
 import com.facebook.presto.sql.tree.QuerySpecification;
@@ -9,6 +8,7 @@ import dev.stretto.model.plan.AggregateCall;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.plan.Expr.Symbol;
+import dev.stretto.model.plan.Plans;
 import dev.stretto.planner.subquery.Subplans;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -50,10 +50,7 @@ final class AggregationPlanner {
               }
             });
     Optional<GroupBy> groupBy = select.getGroupBy();
-    if (groupBy.isEmpty()
-        && aggregations.isEmpty()
-        && groupings.isEmpty()
-        ) {
+    if (groupBy.isEmpty() && aggregations.isEmpty() && groupings.isEmpty()) {
       return (expr, node) -> expr;
     }
     List<Set<Expr>> sets =

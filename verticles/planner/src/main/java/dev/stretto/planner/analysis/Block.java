@@ -1,6 +1,5 @@
 package dev.stretto.planner.analysis;
 
-import dev.stretto.model.plan.Plans;
 import dev.stretto.engine.function.FunctionTable;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Call;
@@ -12,6 +11,7 @@ import dev.stretto.model.plan.Operators;
 import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.plan.PlanNode.Filter;
 import dev.stretto.model.plan.PlanNode.Window;
+import dev.stretto.model.plan.Plans;
 import dev.stretto.model.plan.SortKey;
 import dev.stretto.model.plan.WindowCall;
 import dev.stretto.planner.subquery.Subplans;

@@ -30,7 +30,8 @@ final class GroupingSetList {
               .flatMap(
                   set ->
                       choices.stream()
-                          .<Set<Expr>>map(choice -> new LinkedHashSet<>(Subplans.concat(set, choice))))
+                          .<Set<Expr>>map(
+                              choice -> new LinkedHashSet<>(Subplans.concat(set, choice))))
               .toList();
     }
     return groupBy.isDistinct() ? sets.stream().distinct().toList() : sets;

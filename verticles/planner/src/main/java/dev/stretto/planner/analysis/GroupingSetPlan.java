@@ -1,6 +1,5 @@
 package dev.stretto.planner.analysis;
 
-import dev.stretto.model.plan.Plans;
 import dev.stretto.engine.function.AggregateSteps;
 import dev.stretto.engine.function.FunctionTable;
 import dev.stretto.model.plan.AggregateCall;
@@ -13,11 +12,12 @@ import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.plan.PlanNode.Aggregate;
 import dev.stretto.model.plan.PlanNode.Union;
 import dev.stretto.model.plan.PlanNode.Values;
+import dev.stretto.model.plan.Plans;
 import dev.stretto.model.type.Type;
 import dev.stretto.planner.subquery.Forms;
 import dev.stretto.planner.subquery.Names;
-import dev.stretto.planner.subquery.Subplans;
 import dev.stretto.planner.subquery.Renamer;
+import dev.stretto.planner.subquery.Subplans;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -103,7 +103,8 @@ final class GroupingSetPlan {
         (key, output) -> {
           if (!output.equals(key)) {
             Expr inSet =
-                new Call(Operators.IN, Subplans.concat(List.of(number), setsWith(key)), Type.BOOLEAN);
+                new Call(
+                    Operators.IN, Subplans.concat(List.of(number), setsWith(key)), Type.BOOLEAN);
             masked.put(output, Forms.when(inSet, key, Forms.nullOf(key.type())));
           }
         });

@@ -157,7 +157,8 @@ final class JoinPlanner {
         IntStream.range(0, columns.size())
             .mapToObj(i -> Field.of(columns.get(i).getValue(), symbols.get(i)))
             .toList();
-    return new RelationPlan(block.plan(), Subplans.concat(shared, Subplans.concat(leftRest, rightRest)));
+    return new RelationPlan(
+        block.plan(), Subplans.concat(shared, Subplans.concat(leftRest, rightRest)));
   }
 
   private Symbol take(List<Field> fields, Identifier column, String side) {

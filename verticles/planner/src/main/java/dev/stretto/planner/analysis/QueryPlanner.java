@@ -18,8 +18,8 @@ import dev.stretto.model.plan.PlanNode.Filter;
 import dev.stretto.model.plan.SortKey;
 import dev.stretto.model.type.Type;
 import dev.stretto.planner.subquery.Forms;
-import dev.stretto.planner.subquery.Subplans;
 import dev.stretto.planner.subquery.Reusable;
+import dev.stretto.planner.subquery.Subplans;
 import java.util.List;
 import java.util.Optional;
 

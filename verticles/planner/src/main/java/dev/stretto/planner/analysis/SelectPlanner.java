@@ -1,6 +1,5 @@
 package dev.stretto.planner.analysis;
 
-import dev.stretto.model.plan.Plans;
 import com.facebook.presto.sql.tree.AllColumns;
 import com.facebook.presto.sql.tree.DereferenceExpression;
 import com.facebook.presto.sql.tree.Expression;
@@ -15,6 +14,7 @@ import com.facebook.presto.sql.tree.SingleColumn;
 import com.facebook.presto.sql.tree.SortItem;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Symbol;
+import dev.stretto.model.plan.Plans;
 import dev.stretto.model.plan.SortKey;
 import dev.stretto.model.table.TableHandle;
 import dev.stretto.planner.subquery.Subplans;

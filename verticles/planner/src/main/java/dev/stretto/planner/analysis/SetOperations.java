@@ -1,6 +1,5 @@
 package dev.stretto.planner.analysis;
 
-import dev.stretto.model.plan.Plans;
 import com.facebook.presto.sql.tree.Intersect;
 import com.facebook.presto.sql.tree.Node;
 import com.facebook.presto.sql.tree.Relation;
@@ -9,6 +8,7 @@ import dev.stretto.engine.type.Coercions;
 import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.plan.PlanNode.JoinKind;
 import dev.stretto.model.plan.PlanNode.Union;
+import dev.stretto.model.plan.Plans;
 import dev.stretto.model.type.Type;
 import dev.stretto.planner.subquery.Names;
 import dev.stretto.planner.subquery.Subplans;

@@ -1,6 +1,5 @@
 package dev.stretto.planner.statement;
 
-import dev.stretto.model.plan.Plans;
 import com.facebook.presto.sql.parser.SqlBaseLexer;
 import com.facebook.presto.sql.tree.ArrayConstructor;
 import com.facebook.presto.sql.tree.ColumnDefinition;
@@ -33,6 +32,7 @@ import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.plan.PlanNode.Project;
 import dev.stretto.model.plan.PlanNode.TableWrite;
 import dev.stretto.model.plan.PlanNode.Values;
+import dev.stretto.model.plan.Plans;
 import dev.stretto.model.plan.QueryPlan;
 import dev.stretto.model.table.WriteHandle;
 import dev.stretto.model.table.Written;
@@ -50,7 +50,6 @@ import dev.stretto.planner.analysis.Typing;
 import dev.stretto.planner.distribution.PhysicalPlanner;
 import dev.stretto.planner.parser.StatementParser;
 import dev.stretto.planner.subquery.Forms;
-import dev.stretto.planner.subquery.Subplans;
 import dev.stretto.planner.system.CatalogMetadata;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

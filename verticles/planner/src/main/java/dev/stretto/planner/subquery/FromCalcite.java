@@ -1,13 +1,13 @@
 package dev.stretto.planner.subquery;
 
-import dev.stretto.model.plan.Plans;
 import dev.stretto.model.plan.AggregateCall;
+import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Call;
 import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.plan.Expr.Symbol;
-import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Exprs;
 import dev.stretto.model.plan.Operators;
+import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.plan.PlanNode.Aggregate;
 import dev.stretto.model.plan.PlanNode.Filter;
 import dev.stretto.model.plan.PlanNode.Join;
@@ -15,7 +15,7 @@ import dev.stretto.model.plan.PlanNode.JoinKind;
 import dev.stretto.model.plan.PlanNode.Project;
 import dev.stretto.model.plan.PlanNode.Union;
 import dev.stretto.model.plan.PlanNode.Window;
-import dev.stretto.model.plan.PlanNode;
+import dev.stretto.model.plan.Plans;
 import dev.stretto.model.type.Type;
 import dev.stretto.planner.analysis.Cancellation;
 import java.util.LinkedHashMap;
@@ -51,10 +51,17 @@ final class FromCalcite {
     } else if (rel instanceof LogicalProject project) {
       Reader reader = new Reader(inputs.get(0));
       List<Expr> values = reader.exprs(project.getProjects());
-      return new Project(reader.plan, values.stream().map(value -> names.symbol("expr", value.type())).toList(), values);
+      return new Project(
+          reader.plan,
+          values.stream().map(value -> names.symbol("expr", value.type())).toList(),
+          values);
     } else if (rel instanceof LogicalJoin join) {
       Join both = new Join(JoinKind.INNER, inputs.get(0), inputs.get(1), List.of(), Literal.TRUE);
-      return new Join(JoinKind.valueOf(join.getJoinType().name()), both.left(), both.right(), List.of(),
+      return new Join(
+          JoinKind.valueOf(join.getJoinType().name()),
+          both.left(),
+          both.right(),
+          List.of(),
           new Reader(both).expr(join.getCondition()));
     } else if (rel instanceof LogicalUnion) {
       return new Union(inputs, names.like(inputs.get(0).outputs()));
@@ -66,11 +73,17 @@ final class FromCalcite {
 
   private PlanNode aggregate(LogicalAggregate rel, PlanNode input) {
     List<Symbol> columns = input.outputs();
-    List<AggregateCall> calls = rel.getAggCallList().stream()
-        .map(call -> open((Opaque.Aggregation) call.getAggregation(), call.getArgList().stream().map(columns::get).toList()))
-        .map(opened -> ((Aggregate) opened).calls().get(0))
-        .toList();
-    return new Aggregate(input, rel.getGroupSet().asList().stream().map(columns::get).toList(), calls);
+    List<AggregateCall> calls =
+        rel.getAggCallList().stream()
+            .map(
+                call ->
+                    open(
+                        (Opaque.Aggregation) call.getAggregation(),
+                        call.getArgList().stream().map(columns::get).toList()))
+            .map(opened -> ((Aggregate) opened).calls().get(0))
+            .toList();
+    return new Aggregate(
+        input, rel.getGroupSet().asList().stream().map(columns::get).toList(), calls);
   }
 
   private PlanNode open(Opaque.Aggregation function, List<Symbol> operands) {
@@ -112,15 +125,18 @@ final class FromCalcite {
       }
       return switch (call.getKind()) {
         case AND -> Exprs.and(operands);
-        case IS_NOT_DISTINCT_FROM -> Forms.not(new Call(Operators.DISTINCT_FROM, operands, Type.BOOLEAN));
+        case IS_NOT_DISTINCT_FROM ->
+            Forms.not(new Call(Operators.DISTINCT_FROM, operands, Type.BOOLEAN));
         case COALESCE -> Forms.coalesce(operands.get(0), operands.get(1));
         default -> throw CalciteDecorrelator.unsupported();
       };
     }
 
     private Symbol window(RexOver over) {
-      Window opened = (Window) open((Opaque.Aggregation) over.getAggOperator(), symbols(over.getOperands()));
-      List<Symbol> partitionBy = symbols(over.getWindow().partitionKeys).stream().distinct().toList();
+      Window opened =
+          (Window) open((Opaque.Aggregation) over.getAggOperator(), symbols(over.getOperands()));
+      List<Symbol> partitionBy =
+          symbols(over.getWindow().partitionKeys).stream().distinct().toList();
       plan = new Window(plan, partitionBy, opened.order(), opened.calls());
       return opened.calls().get(0).output();
     }

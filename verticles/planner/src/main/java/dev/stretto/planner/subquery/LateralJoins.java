@@ -1,6 +1,5 @@
 package dev.stretto.planner.subquery;
 
-import dev.stretto.model.plan.Plans;
 import dev.stretto.model.plan.AggregateCall;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Symbol;
@@ -15,6 +14,7 @@ import dev.stretto.model.plan.PlanNode.JoinKind;
 import dev.stretto.model.plan.PlanNode.Project;
 import dev.stretto.model.plan.PlanNode.Sort;
 import dev.stretto.model.plan.PlanNode.Unnest;
+import dev.stretto.model.plan.Plans;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.stretto.planner.subquery;
 
 import dev.stretto.engine.function.FunctionTable;
-import dev.stretto.model.plan.Expr.Symbol;
 import dev.stretto.model.plan.Expr;
+import dev.stretto.model.plan.Expr.Symbol;
 import dev.stretto.model.plan.PlanNode;
 import java.util.List;
 import org.apache.calcite.plan.Convention;
@@ -30,7 +30,13 @@ final class Opaque {
     final List<Symbol> operands;
 
     Scalar(String name, RelDataType type, Expr body, List<Symbol> operands) {
-      super(name, SqlKind.OTHER_FUNCTION, ReturnTypes.explicit(type), null, null, SqlFunctionCategory.USER_DEFINED_FUNCTION);
+      super(
+          name,
+          SqlKind.OTHER_FUNCTION,
+          ReturnTypes.explicit(type),
+          null,
+          null,
+          SqlFunctionCategory.USER_DEFINED_FUNCTION);
       this.body = body;
       this.operands = operands;
     }
@@ -47,8 +53,17 @@ final class Opaque {
     final List<Symbol> operands;
 
     Aggregation(String name, RelDataType type, PlanNode call, List<Symbol> operands) {
-      super(name, null, SqlKind.OTHER_FUNCTION, ReturnTypes.explicit(type), null, null,
-          SqlFunctionCategory.USER_DEFINED_FUNCTION, false, false, Optionality.FORBIDDEN);
+      super(
+          name,
+          null,
+          SqlKind.OTHER_FUNCTION,
+          ReturnTypes.explicit(type),
+          null,
+          null,
+          SqlFunctionCategory.USER_DEFINED_FUNCTION,
+          false,
+          false,
+          Optionality.FORBIDDEN);
       this.call = call;
       this.operands = operands;
     }

@@ -1,8 +1,5 @@
 package dev.stretto.planner.subquery;
 
-import dev.stretto.model.plan.Plans;
-import dev.stretto.planner.optimizer.Predicates;
-
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Call;
 import dev.stretto.model.plan.Expr.Literal;
@@ -19,8 +16,10 @@ import dev.stretto.model.plan.PlanNode.Project;
 import dev.stretto.model.plan.PlanNode.Sort;
 import dev.stretto.model.plan.PlanNode.Unnest;
 import dev.stretto.model.plan.PlanNode.Window;
+import dev.stretto.model.plan.Plans;
 import dev.stretto.model.plan.SortKey;
 import dev.stretto.model.type.Type;
+import dev.stretto.planner.optimizer.Predicates;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -37,7 +37,7 @@ public record SchedulerSettings(
     return new SchedulerSettings(
         Duration.ofSeconds(7),
         Duration.ofSeconds(30),
-        4,
+        16,
         3,
         64,
         3,

@@ -22,7 +22,6 @@ import java.util.TreeSet;
  * has only itself to try. A freed slot goes to the query with the fewest working tasks.
  */
 public final class Placement {
-  private static final int SLOW_FOR_BEATS = 60;
 
   private final EventLoop loop;
   private final Duration noWorkersWait;
@@ -61,24 +60,21 @@ public final class Placement {
   }
 
   void update(Worker worker, WorkerReport report) {
+    pool.setBenched(worker, worker.bench.holdsAt(worker.heardAtBeat));
     if (report.node().state() != worker.status().state()) {
       pool.remove(worker);
       worker.report = report;
       add(worker);
       return;
     }
-    pool.change(
-        worker,
-        () -> {
-          worker.report = report;
-          worker.slow = worker.heardAtBeat < worker.slowUntilBeat;
-        });
+    pool.change(worker, () -> worker.report = report);
     serveWaiters();
   }
 
-  void markSlow(Worker worker) {
-    worker.slowUntilBeat = worker.heardAtBeat + SLOW_FOR_BEATS;
-    pool.change(worker, () -> worker.slow = true);
+  /** Passes the worker over, at least until its next report. */
+  void bench(Worker worker) {
+    pool.setBenched(worker, true);
+    serveWaiters();
   }
 
   void submit(SlotRequest request) {

@@ -47,9 +47,10 @@ public final class Slot {
     return silent.future();
   }
 
-  /** Another worker overtook this one, which for a while is chosen last. */
-  public void overtaken() {
-    share.placement.markSlow(worker);
+  /** The worker was overtaken, or could not be reached: others are preferred for a while. */
+  public void benchWorker() {
+    worker.bench.faultAt(worker.heardAtBeat);
+    share.placement.bench(worker);
   }
 
   /** Idempotent. */

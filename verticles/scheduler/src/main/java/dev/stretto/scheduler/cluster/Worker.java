@@ -17,16 +17,18 @@ import java.util.stream.Stream;
 public final class Worker {
   final Set<Slot> slotsHeld = new LinkedHashSet<>();
 
+  final Bench bench = new Bench();
+
   WorkerReport report;
   long heardAtBeat;
-  long slowUntilBeat;
+
   boolean lost;
 
   // The pool sorts by these and by the report, so they change only inside WorkerPool.change.
   int busySlots;
   int workingTasks;
   int waitingTasks;
-  boolean slow;
+  boolean benched;
   long lastGrant;
 
   Worker(WorkerReport report) {

@@ -71,7 +71,7 @@ final class WorkerChooser {
   private @Nullable Worker freeNearby(Demand demand) {
     List<Worker> preferred = pool.at(demand.locality().locations());
     Worker best = firstNotAvoided(preferred, demand, true);
-    if (best == null || !best.hasFreeSlot()) {
+    if (!isFree(best)) {
       List<String> racks =
           preferred.stream()
               .map(worker -> worker.status().rack())
@@ -79,7 +79,11 @@ final class WorkerChooser {
               .toList();
       best = firstNotAvoided(pool.at(racks), demand, true);
     }
-    return best != null && best.hasFreeSlot() ? best : null;
+    return isFree(best) ? best : null;
+  }
+
+  private static boolean isFree(@Nullable Worker worker) {
+    return worker != null && worker.hasFreeSlot() && !worker.benched;
   }
 
   private boolean admits(Worker worker, SlotRequest request) {

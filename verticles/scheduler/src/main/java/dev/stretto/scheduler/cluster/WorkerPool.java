@@ -17,14 +17,15 @@ final class WorkerPool {
   /** How ready a worker is for one more task, best first. */
   enum Readiness {
     FREE,
-    FREE_BUT_SLOW,
+
     OVERDRAFT,
     FULL
   }
 
   private final int overdraftTasks;
   private final Comparator<Worker> leastLoadedFirst =
-      Comparator.comparing(this::readiness)
+      Comparator.<Worker, Boolean>comparing(worker -> worker.benched)
+          .thenComparing(this::readiness)
           .thenComparingDouble(Worker::load)
           .thenComparingLong(worker -> worker.lastGrant);
   private final NavigableSet<Worker> byLoad = new TreeSet<>(leastLoadedFirst);
@@ -76,6 +77,14 @@ final class WorkerPool {
     }
   }
 
+  /** A benched worker comes after all others, so it gets a task only when no other could. */
+  void setBenched(Worker worker, boolean benched) {
+    if (worker.benched != benched) {
+      shape = null;
+      change(worker, () -> worker.benched = benched);
+    }
+  }
+
   /** Among equally loaded workers, the one that was granted longest ago comes first. */
   long nextGrant() {
     return ++grants;
@@ -83,7 +92,7 @@ final class WorkerPool {
 
   Readiness readiness(Worker worker) {
     if (worker.hasFreeSlot()) {
-      return worker.slow ? Readiness.FREE_BUT_SLOW : Readiness.FREE;
+      return Readiness.FREE;
     }
     return worker.workingTasks < worker.slots() + overdraftTasks
         ? Readiness.OVERDRAFT
@@ -115,7 +124,10 @@ final class WorkerPool {
 
   ClusterShape shape() {
     if (shape == null) {
-      Collection<Worker> serving = byLoad.isEmpty() ? draining : byLoad;
+      Collection<Worker> serving =
+          byLoad.isEmpty()
+              ? draining
+              : byLoad.stream().filter(worker -> worker.benched == byLoad.first().benched).toList();
       shape =
           new ClusterShape(
               serving.size(),
@@ -127,7 +139,7 @@ final class WorkerPool {
 
   private void rank(Worker worker) {
     byLoad.add(worker);
-    if (worker.hasSeat()) {
+    if (worker.hasSeat() && !worker.benched) {
       withSeats.add(worker);
     }
   }

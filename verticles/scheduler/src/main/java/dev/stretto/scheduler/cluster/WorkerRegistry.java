@@ -6,6 +6,7 @@ import dev.stretto.model.status.NodeStatus;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -22,6 +23,9 @@ public final class WorkerRegistry {
 
   private static final Logger LOG = LoggerFactory.getLogger(WorkerRegistry.class);
   private static final long LATE_BEAT_MILLIS = BEAT.toMillis() * 3 / 2;
+
+  /** A worker that is silent for longer gets no new task, which might only be lost with it. */
+  private static final int TOLERATED_BEATS = 2;
 
   /** A dead worker's last reports may still be on their way for this long. */
   private static final int QUARANTINE_BEATS = 2;
@@ -76,10 +80,7 @@ public final class WorkerRegistry {
     if (punctual) {
       beats++;
       quarantinedUntil.values().removeIf(until -> until < beats);
-      workers.values().stream()
-          .filter(worker -> expired(worker.heardAtBeat))
-          .toList()
-          .forEach(worker -> lose(worker, "its lease ran out"));
+      List.copyOf(workers.values()).forEach(this::checkLease);
     }
   }
 
@@ -106,8 +107,13 @@ public final class WorkerRegistry {
     }
   }
 
-  private boolean expired(long heardAtBeat) {
-    return beats - heardAtBeat > leaseBeats;
+  private void checkLease(Worker worker) {
+    long silentBeats = beats - worker.heardAtBeat;
+    if (silentBeats > leaseBeats) {
+      lose(worker, "its lease ran out");
+    } else if (silentBeats > TOLERATED_BEATS) {
+      placement.bench(worker);
+    }
   }
 
   private void lose(Worker worker, String why) {

@@ -112,6 +112,7 @@ public final class Recovery {
           retriable(
               ErrorCode.REMOTE_TASK_ERROR,
               "Worker %s gave no word of task %s".formatted(attempt.worker(), attempt.id()));
+      attempt.slot().benchWorker();
       countError(attempt, cause);
       retry(attempt, cause);
     }
@@ -193,6 +194,7 @@ public final class Recovery {
   private void giveUpOutputsBeside(Attempt producer, Failure cause) {
     StageRun stage = producer.task().stage();
     charge(stage.section(), cause);
+    producer.slot().benchWorker();
     for (Attempt attempt : stage.attempts().toList()) {
       boolean beside =
           attempt.worker() == producer.worker()

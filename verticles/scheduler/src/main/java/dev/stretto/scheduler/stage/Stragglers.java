@@ -39,7 +39,8 @@ final class Stragglers {
   /** Sets the deadline, if there is now something to compare with. */
   void watch() {
     if (nextLook == null && isNearEnd()) {
-      lookIn(minimumMillis());
+      Attempt oldest = stage.live().iterator().next();
+      lookIn(Math.max(1, minimumMillis() - oldest.workingMillis()));
     }
   }
 

@@ -101,7 +101,7 @@ final class Task {
     }
     for (Attempt rival : liveAttempts()) {
       if (attempt.isSpeculative()) {
-        rival.slot().overtaken();
+        rival.slot().benchWorker();
       }
       drop(rival, TaskState.CANCELED, null);
     }

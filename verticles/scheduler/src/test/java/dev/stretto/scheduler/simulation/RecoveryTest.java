@@ -66,6 +66,30 @@ class RecoveryTest extends Scripted {
   }
 
   @Test
+  void aSilentWorkerGetsNoNewTaskBeforeItsLeaseRunsOut() {
+    SimWorker frozen = world.addWorkers(2, 1).get(0);
+    frozen.freeze(60_000);
+    world.runFor(3_500);
+    assertThat(byNode(submitScan(SimTable.of(8, TASK)).succeeds().attempts()))
+        .doesNotContainKey(frozen.id());
+    assertThat(world.losses()).isEmpty();
+  }
+
+  @Test
+  void aWorkerThatWasOvertakenSitsOutAndIsThenTriedAgain() {
+    SimWorker slow = world.addWorkers(3, 1).get(0);
+    slow.slowDown(100);
+    scansTake(90);
+    submitScan(SimTable.of(3, TASK)).succeeds();
+    assertThat(byNode(submitScan(SimTable.of(9, TASK)).succeeds().attempts()))
+        .doesNotContainKey(slow.id());
+    slow.slowDown(1);
+    world.runFor(6_000);
+    assertThat(byNode(submitScan(SimTable.of(9, TASK)).succeeds().attempts()))
+        .containsKey(slow.id());
+  }
+
+  @Test
   void aPauseOfTheCoordinatorCondemnsNobody() {
     world.addWorkers(3, 1);
     SimClient client = submitScan(SimTable.of(30, TASK));

@@ -44,6 +44,7 @@ final class World {
   static final int PAGE_BYTES = 64;
 
   private static final long HANG_MILLIS = Duration.ofMinutes(30).toMillis();
+  private static final long LONGEST_BENCH_MILLIS = 170_000;
   private static final long SETTLE_MILLIS = 12_000;
 
   record Page(SimTask task, int number) {}
@@ -149,7 +150,7 @@ final class World {
     runUntil(() -> clock.now() >= end);
   }
 
-  /** With all queries ended: the workers hold nothing, and every slot can be used again at once. */
+  /** With all queries ended: the workers hold nothing, and every slot can be used again. */
   void checkAllCameBack() {
     network.setFaultRate(0);
     runFor(SETTLE_MILLIS);
@@ -163,11 +164,13 @@ final class World {
     int slots =
         workers.values().stream().filter(SimWorker::isInService).mapToInt(SimWorker::slots).sum();
     if (slots > 0) {
-      setFates(spec -> Fate.takes(60_000));
+      setFates(spec -> Fate.takes(HANG_MILLIS));
       PlanBuilder plans = plans();
       plans.stage(Distribution.SOURCE, plans.scan(SimTable.of(2 * slots, 1L << 40)));
       SimClient probe = submit(plans.plan());
-      runFor(50);
+      // A worker may still be sitting out.
+      long patience = clock.now() + LONGEST_BENCH_MILLIS;
+      runUntil(() -> probe.attempts().size() >= slots || clock.now() > patience);
       int started = probe.attempts().size();
       referee.require(
           started == slots, () -> started + " tasks could start on " + slots + " idle slots");

@@ -3,18 +3,18 @@ package dev.stretto.worker;
 import dev.stretto.model.id.SourceId;
 import dev.stretto.model.id.StageId;
 import dev.stretto.model.plan.AggregateCall;
+import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Call;
 import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.plan.Expr.Symbol;
-import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Operators;
+import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.plan.PlanNode.Aggregate;
 import dev.stretto.model.plan.PlanNode.Join;
 import dev.stretto.model.plan.PlanNode.JoinKind;
 import dev.stretto.model.plan.PlanNode.Project;
 import dev.stretto.model.plan.PlanNode.RemoteSource;
 import dev.stretto.model.plan.PlanNode.Values;
-import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.plan.SortKey;
 import dev.stretto.model.type.Type;
 import java.util.List;
@@ -43,11 +43,17 @@ final class Fragments {
     for (int place = 0; place < digits; place++) {
       Symbol digit = new Symbol("d" + place, Type.BIGINT);
       PlanNode ten =
-          new Values(List.of(digit), IntStream.range(0, 10).mapToObj(i -> List.<Expr>of(literal(i))).toList());
+          new Values(
+              List.of(digit),
+              IntStream.range(0, 10).mapToObj(i -> List.<Expr>of(literal(i))).toList());
       // The first digits build a table, which fills DuckDB's vectors. The others stream past it.
       low = place < 3 ? cross(low, ten) : low;
       high = place < 3 ? high : cross(high, ten);
-      number = call(Operators.ADD, number, call(Operators.MULTIPLY, digit, literal((long) Math.pow(10, place))));
+      number =
+          call(
+              Operators.ADD,
+              number,
+              call(Operators.MULTIPLY, digit, literal((long) Math.pow(10, place))));
     }
     return new Project(cross(high, low), List.of(N), List.of(number));
   }
@@ -69,12 +75,15 @@ final class Fragments {
   static PlanNode sum(PlanNode input) {
     Symbol value = input.outputs().get(0);
     return new Aggregate(
-        input, List.of(), List.of(AggregateCall.of(new Symbol("total", Type.BIGINT), "sum", value)));
+        input,
+        List.of(),
+        List.of(AggregateCall.of(new Symbol("total", Type.BIGINT), "sum", value)));
   }
 
   /** One column of another name, which fails on reaching the number. */
   static PlanNode dividingByZeroAt(long number, PlanNode input) {
-    Expr quotient = call(Operators.DIVIDE, literal(1), call(Operators.SUBTRACT, N, literal(number)));
+    Expr quotient =
+        call(Operators.DIVIDE, literal(1), call(Operators.SUBTRACT, N, literal(number)));
     return new Project(input, List.of(new Symbol("quotient", Type.BIGINT)), List.of(quotient));
   }
 }

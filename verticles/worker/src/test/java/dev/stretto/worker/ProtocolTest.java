@@ -1,5 +1,14 @@
 package dev.stretto.worker;
 
+import static dev.stretto.worker.Fragments.SOURCE;
+import static dev.stretto.worker.Fragments.endless;
+import static dev.stretto.worker.Fragments.numbers;
+import static dev.stretto.worker.Fragments.remote;
+import static dev.stretto.worker.Fragments.sum;
+import static dev.stretto.worker.TestCoordinator.spec;
+import static dev.stretto.worker.TestCoordinator.task;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.stretto.model.id.AttemptId;
 import dev.stretto.model.message.Addresses;
 import dev.stretto.model.message.ClusterEvent;
@@ -14,14 +23,6 @@ import io.vertx.core.Promise;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static dev.stretto.worker.Fragments.SOURCE;
-import static dev.stretto.worker.Fragments.endless;
-import static dev.stretto.worker.Fragments.numbers;
-import static dev.stretto.worker.Fragments.remote;
-import static dev.stretto.worker.Fragments.sum;
-import static dev.stretto.worker.TestCoordinator.spec;
-import static dev.stretto.worker.TestCoordinator.task;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What a worker makes of repeated, late and missing messages, and of coordinators that go. */
 class ProtocolTest extends WorkerFixture {
@@ -92,7 +93,9 @@ class ProtocolTest extends WorkerFixture {
     vertx.eventBus().publish(Addresses.MEMBERSHIP, new ClusterEvent.NodeLeft(second.id));
 
     coordinator.awaitReport(report -> report.slotsTakenByOthers() == 0);
-    assertThat(node.exchange().outputs().queries()).contains(ours.query()).doesNotContain(theirs.query());
+    assertThat(node.exchange().outputs().queries())
+        .contains(ours.query())
+        .doesNotContain(theirs.query());
   }
 
   @Test
@@ -110,7 +113,9 @@ class ProtocolTest extends WorkerFixture {
     AttemptId id = coordinator.start(node, spec(coordinator.newQuery(), numbers(1)));
     awaitOutput(id);
     Promise<Future<Void>> draining = Promise.promise();
-    vertx.eventBus().localConsumer(Addresses.MEMBERSHIP, request -> draining.complete(node.worker().drain()));
+    vertx
+        .eventBus()
+        .localConsumer(Addresses.MEMBERSHIP, request -> draining.complete(node.worker().drain()));
 
     coordinator.send(node, new ClusterEvent.DrainRequested());
     Future<Void> drained = draining.future().await();

@@ -1,5 +1,17 @@
 package dev.stretto.worker;
 
+import static dev.stretto.worker.Fragments.N;
+import static dev.stretto.worker.Fragments.SOURCE;
+import static dev.stretto.worker.Fragments.dividingByZeroAt;
+import static dev.stretto.worker.Fragments.endless;
+import static dev.stretto.worker.Fragments.literal;
+import static dev.stretto.worker.Fragments.numbers;
+import static dev.stretto.worker.Fragments.remote;
+import static dev.stretto.worker.Fragments.sum;
+import static dev.stretto.worker.TestCoordinator.spec;
+import static dev.stretto.worker.TestCoordinator.task;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.stretto.exchange.Exchange;
 import dev.stretto.exchange.Pages;
 import dev.stretto.model.error.ErrorCode;
@@ -27,17 +39,6 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
-import static dev.stretto.worker.Fragments.N;
-import static dev.stretto.worker.Fragments.SOURCE;
-import static dev.stretto.worker.Fragments.dividingByZeroAt;
-import static dev.stretto.worker.Fragments.endless;
-import static dev.stretto.worker.Fragments.literal;
-import static dev.stretto.worker.Fragments.numbers;
-import static dev.stretto.worker.Fragments.remote;
-import static dev.stretto.worker.Fragments.sum;
-import static dev.stretto.worker.TestCoordinator.spec;
-import static dev.stretto.worker.TestCoordinator.task;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What tasks compute, and how they end. */
 class TaskTest extends WorkerFixture {
@@ -54,21 +55,27 @@ class TaskTest extends WorkerFixture {
     TestNode cramped = addNode(new Exchange.Limits(100_000, 1 << 30), Duration.ofMinutes(5));
     AttemptId root = coordinator.newQuery();
     OutputLayout layout = new OutputLayout(List.of(N), 3, List.of(N));
-    AttemptId near = coordinator.start(node, spec(task(root, 0), numbers(5), layout, Room.ONE_SLOT, false));
-    AttemptId far = coordinator.start(cramped, spec(task(root, 1), numbers(5), layout, Room.ONE_SLOT, false));
+    AttemptId near =
+        coordinator.start(node, spec(task(root, 0), numbers(5), layout, Room.ONE_SLOT, false));
+    AttemptId far =
+        coordinator.start(cramped, spec(task(root, 1), numbers(5), layout, Room.ONE_SLOT, false));
     TaskOutput made = awaitOutput(near);
-    assertThat(made.summaries()).containsExactly(new Domain(literal(0), literal(99_999), null, false));
+    assertThat(made.summaries())
+        .containsExactly(new Domain(literal(0), literal(99_999), null, false));
     assertThat(coordinator.awaitEnd(far).stats().spilledBytes()).isPositive();
 
     List<Long> keys = new ArrayList<>();
     for (int bucket = 0; bucket < 3; bucket++) {
       PlanNode distinct = new PlanNode.Aggregate(remote(), List.of(N), List.of());
       AttemptId id = task(root, 2 + bucket);
-      coordinator.start(node, spec(id, distinct, sealed(bucket, node.locate(near), cramped.locate(far))));
-      assertThat(coordinator.awaitEnd(id).stats().inputRows()).isEqualTo(2 * made.bucketRows().get(bucket));
+      coordinator.start(
+          node, spec(id, distinct, sealed(bucket, node.locate(near), cramped.locate(far))));
+      assertThat(coordinator.awaitEnd(id).stats().inputRows())
+          .isEqualTo(2 * made.bucketRows().get(bucket));
       keys.addAll(read(node, id));
     }
-    assertThat(keys.stream().sorted().toList()).isEqualTo(LongStream.range(0, 100_000).boxed().toList());
+    assertThat(keys.stream().sorted().toList())
+        .isEqualTo(LongStream.range(0, 100_000).boxed().toList());
   }
 
   @Test
@@ -79,11 +86,15 @@ class TaskTest extends WorkerFixture {
     coordinator.awaitUpdate(root, update -> update.waitingFor() == WaitReason.INPUT_DATA);
 
     for (int i = 1; i >= 0; i--) {
-      coordinator.send(node, new AddProducers(root, SOURCE, i, List.of(node.locate(task(root, i))), i == 1 ? 2 : -1));
-      coordinator.start(node, spec(task(root, i), new PlanNode.Sort(numbers(4), List.of(descending))));
+      coordinator.send(
+          node,
+          new AddProducers(root, SOURCE, i, List.of(node.locate(task(root, i))), i == 1 ? 2 : -1));
+      coordinator.start(
+          node, spec(task(root, i), new PlanNode.Sort(numbers(4), List.of(descending))));
     }
 
-    assertThat(read(node, root)).isEqualTo(LongStream.range(0, 20_000).map(i -> 9_999 - i / 2).boxed().toList());
+    assertThat(read(node, root))
+        .isEqualTo(LongStream.range(0, 20_000).map(i -> 9_999 - i / 2).boxed().toList());
     assertThat(coordinator.awaitEnd(root).stats().waitMillis()).isPositive();
   }
 
@@ -91,7 +102,8 @@ class TaskTest extends WorkerFixture {
   void aSatisfiedLimitEndsWithoutTheRestOfItsInput() {
     AttemptId root = coordinator.newQuery();
     AttemptId producer = coordinator.start(node, spec(task(root, 0), numbers(5)));
-    TaskInput neverSealed = new TaskInput(SOURCE, List.of(0), List.of(node.locate(producer)), false);
+    TaskInput neverSealed =
+        new TaskInput(SOURCE, List.of(0), List.of(node.locate(producer)), false);
     coordinator.start(node, spec(root, new PlanNode.Limit(remote(), 0, 5), neverSealed));
 
     assertThat(awaitOutput(root).bucketRows()).containsExactly(5L);
@@ -101,7 +113,8 @@ class TaskTest extends WorkerFixture {
   void aTaskParksForItsClientAndLendsItsSlot() {
     AttemptId id = coordinator.newQuery();
     coordinator.start(node, spec(id, numbers(7), OutputLayout.UNDIVIDED, Room.ONE_SLOT, true));
-    TaskUpdate parked = coordinator.awaitUpdate(id, update -> update.waitingFor() == WaitReason.SLOW_CLIENT);
+    TaskUpdate parked =
+        coordinator.awaitUpdate(id, update -> update.waitingFor() == WaitReason.SLOW_CLIENT);
     assertThat(parked.hasOutput()).isTrue();
     awaitOutput(coordinator.start(node, spec(task(id, 0), numbers(1))));
 
@@ -120,10 +133,16 @@ class TaskTest extends WorkerFixture {
   @Test
   void anErrorAfterSomeRowsFailsTheTaskAndThenItsReader() {
     AttemptId root = coordinator.newQuery();
-    AttemptId source = coordinator.start(node, spec(task(root, 0), new PlanNode.Sort(numbers(5), List.of(new SortKey(N, false, false)))));
+    AttemptId source =
+        coordinator.start(
+            node,
+            spec(
+                task(root, 0),
+                new PlanNode.Sort(numbers(5), List.of(new SortKey(N, false, false)))));
     AttemptId failing = task(root, 1);
     coordinator.start(node, spec(root, sum(remote()), sealed(0, node.locate(failing))));
-    coordinator.start(node, spec(failing, dividingByZeroAt(90_000, remote()), sealed(0, node.locate(source))));
+    coordinator.start(
+        node, spec(failing, dividingByZeroAt(90_000, remote()), sealed(0, node.locate(source))));
 
     TaskUpdate cause = coordinator.awaitEnd(failing);
     TaskUpdate effect = coordinator.awaitEnd(root);
@@ -140,16 +159,20 @@ class TaskTest extends WorkerFixture {
     TestNode cramped = addNode(new Exchange.Limits(100_000, 100_000), Duration.ofMinutes(5));
     AttemptId large = coordinator.start(cramped, spec(coordinator.newQuery(), numbers(6)));
 
-    assertThat(coordinator.awaitEnd(large).failure().code()).isEqualTo(ErrorCode.EXCEEDED_SPILL_LIMIT);
+    assertThat(coordinator.awaitEnd(large).failure().code())
+        .isEqualTo(ErrorCode.EXCEEDED_SPILL_LIMIT);
     awaitOutput(coordinator.start(cramped, spec(coordinator.newQuery(), numbers(3))));
   }
 
   @Test
   void runningOutOfMemoryIsNamedAndAnAggregateThatCanSpillFinishes() {
     Expr.Symbol all = new Expr.Symbol("everything", Type.array(Type.BIGINT));
-    PlanNode list = new PlanNode.Aggregate(numbers(9), List.of(), List.of(AggregateCall.of(all, "array_agg", N)));
+    PlanNode list =
+        new PlanNode.Aggregate(
+            numbers(9), List.of(), List.of(AggregateCall.of(all, "array_agg", N)));
     AttemptId greedy = coordinator.start(node, spec(coordinator.newQuery(), list));
-    assertThat(coordinator.awaitEnd(greedy).failure().code()).isEqualTo(ErrorCode.EXCEEDED_LOCAL_MEMORY_LIMIT);
+    assertThat(coordinator.awaitEnd(greedy).failure().code())
+        .isEqualTo(ErrorCode.EXCEEDED_LOCAL_MEMORY_LIMIT);
 
     PlanNode distinct = sum(new PlanNode.Aggregate(numbers(7), List.of(N), List.of()));
     AttemptId large = coordinator.newQuery();
@@ -165,7 +188,8 @@ class TaskTest extends WorkerFixture {
 
     awaitOutput(coordinator.start(node, spec(coordinator.newQuery(), numbers(1))));
 
-    assertThat(coordinator.awaitUpdate(queued, update -> true).waitingFor()).isEqualTo(WaitReason.SLOT);
+    assertThat(coordinator.awaitUpdate(queued, update -> true).waitingFor())
+        .isEqualTo(WaitReason.SLOT);
     coordinator.send(node, new ReleaseQuery(running.query()));
     assertThat(coordinator.awaitEnd(running).state()).isEqualTo(TaskState.CANCELED);
     assertThat(coordinator.awaitEnd(queued).state()).isEqualTo(TaskState.CANCELED);

@@ -9,14 +9,14 @@ import dev.stretto.model.message.Addresses;
 import dev.stretto.model.message.ClusterEvent;
 import dev.stretto.model.message.Message;
 import dev.stretto.model.message.WorkerCommand;
+import dev.stretto.model.message.WorkerEvent;
 import dev.stretto.model.message.WorkerEvent.TaskUpdate;
 import dev.stretto.model.message.WorkerEvent.WorkerReport;
-import dev.stretto.model.message.WorkerEvent;
 import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.plan.Stage.OutputLayout;
 import dev.stretto.model.task.TaskInput;
-import dev.stretto.model.task.TaskSpec.Room;
 import dev.stretto.model.task.TaskSpec;
+import dev.stretto.model.task.TaskSpec.Room;
 import io.vertx.core.Vertx;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,7 +55,9 @@ final class TestCoordinator {
   }
 
   void announce() {
-    vertx.eventBus().publish(Addresses.COORDINATORS, new ClusterEvent.CoordinatorAlive(id, Catalogs.builtIn()));
+    vertx
+        .eventBus()
+        .publish(Addresses.COORDINATORS, new ClusterEvent.CoordinatorAlive(id, Catalogs.builtIn()));
   }
 
   AttemptId newQuery() {
@@ -71,8 +73,14 @@ final class TestCoordinator {
   }
 
   static TaskSpec spec(
-      AttemptId attempt, PlanNode fragment, OutputLayout layout, Room room, boolean feedsClient, TaskInput... inputs) {
-    return new TaskSpec(attempt, fragment, layout, List.of(), List.of(inputs), room, feedsClient, "UTC", 0);
+      AttemptId attempt,
+      PlanNode fragment,
+      OutputLayout layout,
+      Room room,
+      boolean feedsClient,
+      TaskInput... inputs) {
+    return new TaskSpec(
+        attempt, fragment, layout, List.of(), List.of(inputs), room, feedsClient, "UTC", 0);
   }
 
   void send(TestNode node, Message command) {
@@ -89,7 +97,8 @@ final class TestCoordinator {
   }
 
   TaskUpdate awaitUpdate(AttemptId attempt, Predicate<TaskUpdate> wanted) {
-    return await(TaskUpdate.class, update -> update.attempt().equals(attempt) && wanted.test(update));
+    return await(
+        TaskUpdate.class, update -> update.attempt().equals(attempt) && wanted.test(update));
   }
 
   WorkerReport awaitReport(Predicate<WorkerReport> wanted) {

@@ -14,13 +14,16 @@ import java.time.Duration;
 import java.util.List;
 
 /** A worker with its own engine and exchange, on a bus that it shares with others. */
-record TestNode(NodeId id, Engine engine, Exchange exchange, WorkerVerticle worker, Catalogs catalogs) {
+record TestNode(
+    NodeId id, Engine engine, Exchange exchange, WorkerVerticle worker, Catalogs catalogs) {
   static final long ENGINE_BYTES = 96 << 20;
 
-  static TestNode start(Vertx vertx, Path spill, Exchange.Limits limits, Duration coordinatorTimeout) {
+  static TestNode start(
+      Vertx vertx, Path spill, Exchange.Limits limits, Duration coordinatorTimeout) {
     NodeId id = NodeId.random();
     WorkerSettings settings =
-        new WorkerSettings(1, ByteSize.of("1GB"), spill, ByteSize.of("1GB"), 4, coordinatorTimeout, null);
+        new WorkerSettings(
+            1, ByteSize.of("1GB"), spill, ByteSize.of("1GB"), 4, coordinatorTimeout, null);
     Engine engine = new Engine(ENGINE_BYTES, spill);
     Exchange exchange = new Exchange(vertx, id, limits, null);
     exchange.listen("127.0.0.1", 0).await();

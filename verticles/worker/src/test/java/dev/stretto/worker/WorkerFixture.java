@@ -1,5 +1,7 @@
 package dev.stretto.worker;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.stretto.exchange.Exchange;
 import dev.stretto.exchange.PageReader;
 import dev.stretto.exchange.Pages;
@@ -21,7 +23,6 @@ import org.apache.arrow.vector.BigIntVector;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** One coordinator and a one-slot worker. After each test, the workers must hold nothing. */
 abstract class WorkerFixture {
@@ -92,7 +93,10 @@ abstract class WorkerFixture {
     List<Long> values = new ArrayList<>();
     Pages.read(
         page,
-        root -> IntStream.range(0, root.getRowCount()).mapToObj(((BigIntVector) root.getVector(0))::getObject).forEach(values::add));
+        root ->
+            IntStream.range(0, root.getRowCount())
+                .mapToObj(((BigIntVector) root.getVector(0))::getObject)
+                .forEach(values::add));
     return values;
   }
 }

@@ -20,13 +20,18 @@ final class BufferBudget {
     this.querySpillLimit = querySpillLimit;
   }
 
-  /**
-   * The last eighth is for buffers that hold next to nothing, so that short queries need no disk
-   * beside a large one.
-   */
-  boolean tryReserveMemory(long bytes, boolean tinyBuffer) {
-    long limit = tinyBuffer ? memoryLimit : memoryLimit / 8 * 7;
-    if (memory.addAndGet(bytes) <= limit) {
+  /** Whether memory has this much room left, outside the share of small buffers. */
+  boolean hasRoomFor(long bytes) {
+    return memory.get() + bytes <= limit(false);
+  }
+
+  /** The last eighth lets short queries and clients do without the disk beside a large query. */
+  private long limit(boolean smallBuffer) {
+    return smallBuffer ? memoryLimit : memoryLimit / 8 * 7;
+  }
+
+  boolean tryReserveMemory(long bytes, boolean smallBuffer) {
+    if (memory.addAndGet(bytes) <= limit(smallBuffer)) {
       return true;
     }
     freeMemory(bytes);

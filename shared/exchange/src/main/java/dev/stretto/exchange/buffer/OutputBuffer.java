@@ -26,6 +26,9 @@ public final class OutputBuffer {
   private static final long TINY_BYTES = 64 << 10;
   private static final long MAX_UNREAD_BY_CLIENT = 8 << 20;
 
+  /** With memory short, the client's task parks sooner rather than spill. */
+  private static final long MIN_UNREAD_BY_CLIENT = 1 << 20;
+
   /** What a reader takes in one step. */
   record Taken(List<StoredPage> pages, boolean last) {}
 
@@ -83,7 +86,8 @@ public final class OutputBuffer {
   private StoredPage store(byte[] page) {
     synchronized (this) {
       requireWanted();
-      if (budget.tryReserveMemory(page.length, memoryBytes + page.length <= TINY_BYTES)) {
+      long small = forClient ? 2 * MIN_UNREAD_BY_CLIENT : TINY_BYTES;
+      if (budget.tryReserveMemory(page.length, memoryBytes + page.length <= small)) {
         memoryBytes += page.length;
         return new StoredPage(page.length, page, null, 0);
       }
@@ -125,8 +129,9 @@ public final class OutputBuffer {
 
   /** Whether the client is so far behind that the task should park. */
   public synchronized boolean isFull() {
-    boolean spilling = diskBytes > 0 && unreadBytes > 0;
-    return forClient && lostBecause == null && (unreadBytes >= MAX_UNREAD_BY_CLIENT || spilling);
+    long limit =
+        budget.hasRoomFor(MIN_UNREAD_BY_CLIENT) ? MAX_UNREAD_BY_CLIENT : MIN_UNREAD_BY_CLIENT;
+    return forClient && lostBecause == null && unreadBytes >= limit;
   }
 
   /** Blocks until the client has read half of what waits for it, or the buffer is released. */

@@ -113,6 +113,24 @@ class OutputStoreTest {
   }
 
   @Test
+  void smallOutputsAndClientsNeedNoDiskBesideALargeQuery() {
+    OutputStore store = store(32 << 20, PLENTY);
+    OutputBuffer large = store.create(attempt(0), 1, false);
+    byte[] page = page(0, 10_000);
+    while (large.spilledBytes() == 0) {
+      large.add(0, page);
+    }
+    store.create(attempt(1), 1, false).add(0, page(0, 5_000));
+    OutputBuffer client = store.create(attempt(2), 1, true);
+    while (!client.isFull()) {
+      client.add(0, page);
+    }
+
+    assertThat(store.spilledBytes()).isEqualTo(large.spilledBytes());
+    store.release(QUERY);
+  }
+
+  @Test
   void theClientsPagesFillTheBufferAndAreDroppedOnceRead() {
     OutputStore store = store(PLENTY, 0);
     OutputBuffer buffer = store.create(attempt(0), 1, true);

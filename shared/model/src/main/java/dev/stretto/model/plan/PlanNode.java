@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +53,14 @@ public sealed interface PlanNode {
     if (!(node instanceof Shared shared) || entered.add(shared.id())) {
       node.inputs().forEach(input -> collect(input, kind, found, entered));
     }
+  }
+
+  /** The remote sources beneath this node that a hash table is built from. */
+  default Set<SourceId> buildSources() {
+    return find(Join.class).stream()
+        .flatMap(join -> join.right().find(RemoteSource.class).stream())
+        .map(RemoteSource::id)
+        .collect(Collectors.toSet());
   }
 
   private static List<Symbol> concat(List<Symbol> first, List<Symbol> second) {

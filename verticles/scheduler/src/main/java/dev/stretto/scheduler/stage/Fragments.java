@@ -10,20 +10,10 @@ import dev.stretto.model.plan.PlanNode.Scan;
 import dev.stretto.model.plan.PlanNode.Sort;
 import dev.stretto.model.plan.PlanNode.Window;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /** What scheduling needs to know about a fragment's shape. */
 public final class Fragments {
   private Fragments() {}
-
-  /** The remote sources that a hash table is built from. */
-  static Set<SourceId> buildSources(PlanNode fragment) {
-    return fragment.find(Join.class).stream()
-        .flatMap(join -> join.right().find(RemoteSource.class).stream())
-        .map(RemoteSource::id)
-        .collect(Collectors.toSet());
-  }
 
   /** Whether some of the fragment's rows come only after a whole input has been read. */
   public static boolean blocks(PlanNode node) {

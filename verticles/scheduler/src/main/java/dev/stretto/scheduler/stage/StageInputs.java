@@ -50,7 +50,7 @@ public final class StageInputs {
     // A task that waited for an input while it held a batch of splits would gain nothing by it.
     boolean scansBatches =
         plan.distribution() == Distribution.SOURCE || plan.distribution() == Distribution.GROUPED;
-    Set<SourceId> builds = Fragments.buildSources(plan.fragment());
+    Set<SourceId> builds = plan.fragment().buildSources();
     List<Input> linked = new ArrayList<>();
     for (RemoteSource source : plan.remoteSources()) {
       StageRun producer = stages.apply(source.stage());

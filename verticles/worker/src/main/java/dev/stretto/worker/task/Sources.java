@@ -8,8 +8,6 @@ import dev.stretto.exchange.Pages;
 import dev.stretto.exchange.input.InputReader;
 import dev.stretto.exchange.page.RowOrder;
 import dev.stretto.model.id.SourceId;
-import dev.stretto.model.plan.PlanNode;
-import dev.stretto.model.plan.PlanNode.Join;
 import dev.stretto.model.plan.PlanNode.RemoteSource;
 import dev.stretto.model.plan.PlanNode.Scan;
 import dev.stretto.model.status.WaitReason;
@@ -19,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.duckdb.DuckDBConnection;
@@ -50,9 +49,10 @@ final class Sources implements AutoCloseable {
         add(scan.id(), ((ScanSource.Arrow) source).open().apply(Pages.ALLOCATOR));
       }
     }
+    Set<SourceId> builds = spec.fragment().buildSources();
     for (RemoteSource source : spec.fragment().find(RemoteSource.class)) {
       WaitReason reason =
-          feedsBuild(spec.fragment(), source) ? WaitReason.BUILD_INPUT : WaitReason.INPUT_DATA;
+          builds.contains(source.id()) ? WaitReason.BUILD_INPUT : WaitReason.INPUT_DATA;
       add(
           source.id(),
           new InputReader(
@@ -61,11 +61,6 @@ final class Sources implements AutoCloseable {
               source.order().isEmpty() ? null : new RowOrder(source.outputs(), source.order()),
               wait -> task.idle(reason, wait)));
     }
-  }
-
-  private static boolean feedsBuild(PlanNode fragment, RemoteSource source) {
-    return fragment.find(Join.class).stream()
-        .anyMatch(join -> join.right().find(RemoteSource.class).contains(source));
   }
 
   private void add(SourceId id, ArrowReader reader) {

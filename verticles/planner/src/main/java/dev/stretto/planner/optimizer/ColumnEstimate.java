@@ -78,7 +78,9 @@ public record ColumnEstimate(
     return origin != null && !guessed && domain >= NEARLY_ALL * origin.rows();
   }
 
-  double equalityShare() {
+  boolean isComputed() { return guessed && origin == null; }
+
+double equalityShare() {
     return guessed ? Math.max(1 / distinct, GUESSED_EQUALITY) : 1 / distinct;
   }
 

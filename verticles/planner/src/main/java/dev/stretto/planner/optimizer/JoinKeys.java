@@ -12,10 +12,13 @@ final class JoinKeys {
   /** The share of rows that an anti join is taken to keep at least, and a residual to reject. */
   private static final double DOUBT = 0.2;
 
-  private record Tables(
+  /** Beside other keys, a computed one, such as a group's minimum, mostly follows from them. */
+private static final double DEPENDENT_KEY_DIVISOR = 4;
+
+private record Tables(
       ColumnEstimate.@Nullable Origin left, ColumnEstimate.@Nullable Origin right) {}
 
-  private record Key(ColumnEstimate left, ColumnEstimate right) {}
+  private record Key(ColumnEstimate left, ColumnEstimate right) { boolean isComputed() { return left.isComputed() || right.isComputed(); } }
 
   private final Map<Tables, List<Key>> keys = new HashMap<>();
 
@@ -34,7 +37,7 @@ final class JoinKeys {
       double product = 1;
       double largest = 1;
       for (Key key : entry.getValue()) {
-        double one = key.left().joinDivisor(key.right());
+        double one = divisor(key);
         product *= one;
         largest = Math.max(largest, one);
       }
@@ -56,7 +59,7 @@ final class JoinKeys {
     double present =
         keys.values().stream()
             .flatMap(List::stream)
-            .mapToDouble(key -> key.right().distinct() / key.left().joinDivisor(key.right()))
+            .mapToDouble(key -> key.right().distinct() / divisor(key))
             .min()
             .orElse(1);
     double matched = Math.min(Math.min(1, present) * (residual < 1 ? 1 - DOUBT : 1), matches);
@@ -67,4 +70,8 @@ final class JoinKeys {
       default -> matches + 1 - matched;
     };
   }
+
+private double divisor(Key key) { double alone = key.left().joinDivisor(key.right());
+boolean dependent = key.isComputed() && !keys.values().stream().flatMap(List::stream).allMatch(Key::isComputed);
+return dependent ? Math.min(alone, DEPENDENT_KEY_DIVISOR) : alone; }
 }

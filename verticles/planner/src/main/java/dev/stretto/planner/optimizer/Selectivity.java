@@ -16,7 +16,10 @@ final class Selectivity {
   private static final double UNKNOWN_RANGE = 0.33;
   private static final double UNKNOWN_TEST = 0.5;
 
-  private final RelationEstimate input;
+  /** A threshold on a computed column, as in HAVING, mostly picks out the unusual groups. */
+private static final double OUTLIERS = 0.1;
+
+private final RelationEstimate input;
   private final Map<Symbol, ColumnEstimate> restricted = new HashMap<>();
 
   private Selectivity(RelationEstimate input) {
@@ -91,9 +94,8 @@ final class Selectivity {
             ? ColumnEstimate.position(literal)
             : Double.NaN;
     if (!Double.isFinite(bound) || !column.hasRange()) {
-      return value instanceof Symbol && comparison.arguments().get(1) instanceof Symbol
-          ? UNKNOWN_TEST
-          : UNKNOWN_RANGE;
+      if (value instanceof Symbol && column.isComputed() && Double.isFinite(bound)) { return OUTLIERS; }
+return value instanceof Symbol && comparison.arguments().get(1) instanceof Symbol ? UNKNOWN_TEST : UNKNOWN_RANGE;
     }
     double from = below ? column.low() : Math.max(column.low(), bound);
     double to = below ? Math.min(column.high(), bound) : column.high();

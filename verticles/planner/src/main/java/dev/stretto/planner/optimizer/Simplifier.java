@@ -15,7 +15,10 @@ import java.util.Optional;
  * Folds constants, and brings comparisons to the form {@code column op literal} that prunes scans.
  */
 final class Simplifier {
-  private Simplifier() {}
+  /** Another spelling of a cast to date. */
+private static final String DATE_FUNCTION = "date";
+
+private Simplifier() {}
 
   static Expr simplify(Expr expr) {
     return expr instanceof Call
@@ -26,7 +29,7 @@ final class Simplifier {
   private static Expr simplifyCall(Call call) {
     List<Expr> arguments = call.arguments();
     return switch (call.function()) {
-      case Operators.CAST ->
+      case Operators.CAST, DATE_FUNCTION ->
           arguments.get(0) instanceof Literal literal
               ? orElse(Folding.convert(literal, call.type()), call)
               : call;

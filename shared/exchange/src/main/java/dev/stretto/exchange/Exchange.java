@@ -4,6 +4,7 @@ import dev.stretto.exchange.buffer.OutputStore;
 import dev.stretto.exchange.http.ExchangeClient;
 import dev.stretto.exchange.http.ExchangeServer;
 import dev.stretto.model.id.NodeId;
+import dev.stretto.model.settings.ByteSize;
 import dev.stretto.model.settings.NodeMemory;
 import dev.stretto.model.settings.TlsSettings;
 import dev.stretto.model.settings.WorkerSettings;
@@ -30,8 +31,11 @@ public final class Exchange {
    */
   public record Limits(long memoryBytes, long querySpillBytes) {
     public static Limits of(WorkerSettings settings) {
+      long share = NodeMemory.of(settings.memory()).bufferBytes();
+      ByteSize asked = settings.bufferMemory();
       return new Limits(
-          NodeMemory.of(settings.memory()).bufferBytes(), settings.maxSpillPerQuery().bytes());
+          asked == null ? share : Math.min(share, asked.bytes()),
+          settings.maxSpillPerQuery().bytes());
     }
   }
 

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param slots how many long tasks compute at once
  * @param memory all that the process may use: heap, DuckDB and buffers
+ * @param bufferMemory how much task output is held before it spills, if less than its share of
+ *     memory
  * @param spillDirectory where the process makes its private spill folder
  * @param maxSpillPerQuery how much of one query's task output may be on this worker's disk
  * @param maxWaitingTasks how many tasks may hold a thread while they wait for other tasks
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public record WorkerSettings(
     int slots,
     ByteSize memory,
+    @Nullable ByteSize bufferMemory,
     Path spillDirectory,
     ByteSize maxSpillPerQuery,
     int maxWaitingTasks,
@@ -34,6 +37,7 @@ public record WorkerSettings(
     return new WorkerSettings(
         cores,
         NodeMemory.defaultSize(),
+        null,
         Path.of(System.getProperty("java.io.tmpdir")),
         ByteSize.of("100GB"),
         Math.max(16, 4 * cores),

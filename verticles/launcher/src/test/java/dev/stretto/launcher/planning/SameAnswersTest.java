@@ -1,5 +1,7 @@
 package dev.stretto.launcher.planning;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.stretto.benchmark.Answer;
 import dev.stretto.launcher.TestCluster;
 import dev.stretto.launcher.client.ClientSession;
@@ -18,7 +20,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** However a query is planned and scheduled, it gives plain DuckDB's answer. */
 class SameAnswersTest {
@@ -37,9 +38,18 @@ class SameAnswersTest {
   @BeforeAll
   static void start() throws SQLException, IOException {
     tables = new SampleTables(folder);
-    roomy = new TestCluster(0, settings -> settings.set("data", folder.toString()).set("worker.slots", 4));
-    cramped = new TestCluster(0, settings -> settings.set("data", folder.toString())
-        .set("worker.slots", 1).set("worker.max_waiting_tasks", 1).set("worker.buffer_memory", "1kB"));
+    roomy =
+        new TestCluster(
+            0, settings -> settings.set("data", folder.toString()).set("worker.slots", 4));
+    cramped =
+        new TestCluster(
+            0,
+            settings ->
+                settings
+                    .set("data", folder.toString())
+                    .set("worker.slots", 1)
+                    .set("worker.max_waiting_tasks", 1)
+                    .set("worker.buffer_memory", "1kB"));
   }
 
   @AfterAll
@@ -62,14 +72,22 @@ class SameAnswersTest {
     List<String> settings = settings().toList();
     check(roomy, sql, "");
     check(roomy, sql, settings.get((int) (seed % settings.size())));
-    check(roomy, sql, "single_task_max_size=" + List.of("0B", "8kB", "100kB").get((int) (seed % 3)));
+    check(
+        roomy, sql, "single_task_max_size=" + List.of("0B", "8kB", "100kB").get((int) (seed % 3)));
   }
 
   static Stream<String> settings() {
-    return Stream.of("all-at-once", "phased", "adaptive").flatMap(policy ->
-        Stream.of(Materialization.values()).flatMap(strategy ->
-            Stream.of(JoinDistribution.values()).map(distribution ->
-                "single_task_max_size=0B execution_policy=%s exchange_materialization_strategy=%s join_distribution_type=%s".formatted(policy, strategy, distribution))));
+    return Stream.of("all-at-once", "phased", "adaptive")
+        .flatMap(
+            policy ->
+                Stream.of(Materialization.values())
+                    .flatMap(
+                        strategy ->
+                            Stream.of(JoinDistribution.values())
+                                .map(
+                                    distribution ->
+                                        "single_task_max_size=0B execution_policy=%s exchange_materialization_strategy=%s join_distribution_type=%s"
+                                            .formatted(policy, strategy, distribution))));
   }
 
   @ParameterizedTest
@@ -82,37 +100,60 @@ class SameAnswersTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       is only       | join_max_broadcast_table_size=4kB  | SELECT sum(l.v) FROM large l JOIN medium m ON l.k = m.k WHERE m.id * 1 < 40
       tasks share   | join_distribution_type=PARTITIONED | SELECT count(*), sum(m.v) FROM skewed x LEFT JOIN medium m ON x.k = m.k
       gave no rows  | join_distribution_type=PARTITIONED | SELECT count(*) FROM large l JOIN medium m ON l.k = m.k WHERE m.v * 2 = 7
       the keys of   | join_distribution_type=PARTITIONED | SELECT sum(l.v) FROM large l JOIN small t ON l.id = t.k WHERE t.v = 3
       side has      | join_distribution_type=PARTITIONED | SELECT count(l.v) FROM medium m LEFT JOIN large l ON l.k = m.k AND l.id * 1 < 20 AND l.v >= 0
       """)
-  void replanningIsRecordedAndKeepsTheAnswer(String reason, String setting, String sql) throws SQLException {
+  void replanningIsRecordedAndKeepsTheAnswer(String reason, String setting, String sql)
+      throws SQLException {
     String settings = "single_task_max_size=0B " + setting;
     check(roomy, sql, settings);
-    assertThat(roomy.query("EXPLAIN ANALYZE " + sql, session(settings)).rows().get(0).get(0).asText()).contains(reason);
+    assertThat(
+            roomy.query("EXPLAIN ANALYZE " + sql, session(settings)).rows().get(0).get(0).asText())
+        .contains(reason);
   }
 
   private static void check(TestCluster cluster, String sql, String settings) throws SQLException {
     Answer expected = tables.answer(sql);
     try {
-      assertThat(answer(cluster.query(sql, session(settings))).differenceFrom(expected)).as("%s with %s", sql, settings).isEmpty();
+      assertThat(answer(cluster.query(sql, session(settings))).differenceFrom(expected))
+          .as("%s with %s", sql, settings)
+          .isEmpty();
     } catch (RuntimeException e) {
       throw new AssertionError(sql + " with " + settings + " failed: " + e.getMessage(), e);
     }
   }
 
   private static ClientSession session(String settings) {
-    ClientSession session = TestCluster.session().catalog("files").schema("default").property("query_max_run_time", "2m");
-    Stream.of(settings.split(" ")).filter(setting -> !setting.isEmpty()).map(setting -> setting.split("="))
+    ClientSession session =
+        TestCluster.session()
+            .catalog("files")
+            .schema("default")
+            .property("query_max_run_time", "2m");
+    Stream.of(settings.split(" "))
+        .filter(setting -> !setting.isEmpty())
+        .map(setting -> setting.split("="))
         .forEach(setting -> session.property(setting[0], setting[1]));
     return session;
   }
 
   private static Answer answer(Result result) {
-    return new Answer(result.rows().stream().map(row -> row.stream()
-        .map(value -> Answer.Cell.of(value.isNumber() ? value.numberValue() : value.textValue())).toList()).toList());
+    return new Answer(
+        result.rows().stream()
+            .map(
+                row ->
+                    row.stream()
+                        .map(
+                            value ->
+                                Answer.Cell.of(
+                                    value.isNumber() ? value.numberValue() : value.textValue()))
+                        .toList())
+            .toList());
   }
 }

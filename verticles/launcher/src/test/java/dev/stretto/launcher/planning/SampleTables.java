@@ -8,6 +8,8 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * Tables of (id, k, v, s), both as folders of Parquet files in order of id and in a plain DuckDB
@@ -16,11 +18,13 @@ import java.sql.Statement;
 final class SampleTables implements AutoCloseable {
   private final Connection duckdb;
   private final Path folder;
+  private final Map<String, Answer> answers = new HashMap<>();
 
   SampleTables(Path folder) throws SQLException, IOException {
     this.folder = folder;
     duckdb = DriverManager.getConnection("jdbc:duckdb:");
-    execute("SET threads = 1; SET disabled_optimizers = 'deliminator'; SET default_null_order = 'nulls_last'");
+    execute(
+        "SET threads = 1; SET disabled_optimizers = 'deliminator'; SET default_null_order = 'nulls_last'");
     create("large", 12_000, 4, "i // 2", "i * 7 % 1000");
     create("medium", 1_500, 3, "i * 2", "i * 13 % 700");
     create("small", 40, 1, "i", "i % 25");
@@ -28,14 +32,20 @@ final class SampleTables implements AutoCloseable {
     create("nothing_here", 0, 1, "i", "i");
   }
 
-  private void create(String name, int rows, int files, String id, String key) throws SQLException, IOException {
-    execute("""
+  private void create(String name, int rows, int files, String id, String key)
+      throws SQLException, IOException {
+    execute(
+        """
         CREATE TABLE %s AS SELECT %s AS id, CASE WHEN i %% 17 > 0 THEN %s END AS k,
           CASE WHEN i %% 11 > 0 THEN i * 3 %% 20 END AS v, CASE WHEN i %% 13 > 0 THEN 's' || i %% 6 END AS s
-        FROM range(%d) t(i)""".formatted(name, id, key, rows));
+        FROM range(%d) t(i)"""
+            .formatted(name, id, key, rows));
     Path table = Files.createDirectories(folder.resolve(name));
     for (int file = 0; file < files; file++) {
-      execute("COPY (FROM %s ORDER BY rowid LIMIT %d OFFSET %d) TO '%s'".formatted(name, rows / files, rows / files * file, table.resolve(file + ".parquet")));
+      execute(
+          "COPY (FROM %s ORDER BY rowid LIMIT %d OFFSET %d) TO '%s'"
+              .formatted(
+                  name, rows / files, rows / files * file, table.resolve(file + ".parquet")));
     }
   }
 
@@ -46,7 +56,12 @@ final class SampleTables implements AutoCloseable {
   }
 
   Answer answer(String sql) throws SQLException {
-    return Answer.of(duckdb, sql);
+    Answer known = answers.get(sql);
+    if (known == null) {
+      known = Answer.of(duckdb, sql);
+      answers.put(sql, known);
+    }
+    return known;
   }
 
   @Override

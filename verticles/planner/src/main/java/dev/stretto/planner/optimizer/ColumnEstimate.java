@@ -78,9 +78,11 @@ public record ColumnEstimate(
     return origin != null && !guessed && domain >= NEARLY_ALL * origin.rows();
   }
 
-  boolean isComputed() { return guessed && origin == null; }
+  boolean isComputed() {
+    return guessed && origin == null;
+  }
 
-double equalityShare() {
+  double equalityShare() {
     return guessed ? Math.max(1 / distinct, GUESSED_EQUALITY) : 1 / distinct;
   }
 

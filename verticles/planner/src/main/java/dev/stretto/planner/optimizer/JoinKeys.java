@@ -13,12 +13,16 @@ final class JoinKeys {
   private static final double DOUBT = 0.2;
 
   /** Beside other keys, a computed one, such as a group's minimum, mostly follows from them. */
-private static final double DEPENDENT_KEY_DIVISOR = 4;
+  private static final double DEPENDENT_KEY_DIVISOR = 4;
 
-private record Tables(
+  private record Tables(
       ColumnEstimate.@Nullable Origin left, ColumnEstimate.@Nullable Origin right) {}
 
-  private record Key(ColumnEstimate left, ColumnEstimate right) { boolean isComputed() { return left.isComputed() || right.isComputed(); } }
+  private record Key(ColumnEstimate left, ColumnEstimate right) {
+    boolean isComputed() {
+      return left.isComputed() || right.isComputed();
+    }
+  }
 
   private final Map<Tables, List<Key>> keys = new HashMap<>();
 
@@ -71,7 +75,10 @@ private record Tables(
     };
   }
 
-private double divisor(Key key) { double alone = key.left().joinDivisor(key.right());
-boolean dependent = key.isComputed() && !keys.values().stream().flatMap(List::stream).allMatch(Key::isComputed);
-return dependent ? Math.min(alone, DEPENDENT_KEY_DIVISOR) : alone; }
+  private double divisor(Key key) {
+    double alone = key.left().joinDivisor(key.right());
+    boolean dependent =
+        key.isComputed() && !keys.values().stream().flatMap(List::stream).allMatch(Key::isComputed);
+    return dependent ? Math.min(alone, DEPENDENT_KEY_DIVISOR) : alone;
+  }
 }

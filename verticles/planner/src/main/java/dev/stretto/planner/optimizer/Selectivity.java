@@ -17,9 +17,9 @@ final class Selectivity {
   private static final double UNKNOWN_TEST = 0.5;
 
   /** A threshold on a computed column, as in HAVING, mostly picks out the unusual groups. */
-private static final double OUTLIERS = 0.1;
+  private static final double OUTLIERS = 0.1;
 
-private final RelationEstimate input;
+  private final RelationEstimate input;
   private final Map<Symbol, ColumnEstimate> restricted = new HashMap<>();
 
   private Selectivity(RelationEstimate input) {
@@ -94,8 +94,12 @@ private final RelationEstimate input;
             ? ColumnEstimate.position(literal)
             : Double.NaN;
     if (!Double.isFinite(bound) || !column.hasRange()) {
-      if (value instanceof Symbol && column.isComputed() && Double.isFinite(bound)) { return OUTLIERS; }
-return value instanceof Symbol && comparison.arguments().get(1) instanceof Symbol ? UNKNOWN_TEST : UNKNOWN_RANGE;
+      if (value instanceof Symbol && column.isComputed() && Double.isFinite(bound)) {
+        return OUTLIERS;
+      }
+      return value instanceof Symbol && comparison.arguments().get(1) instanceof Symbol
+          ? UNKNOWN_TEST
+          : UNKNOWN_RANGE;
     }
     double from = below ? column.low() : Math.max(column.low(), bound);
     double to = below ? Math.min(column.high(), bound) : column.high();

@@ -16,9 +16,9 @@ import java.util.Optional;
  */
 final class Simplifier {
   /** Another spelling of a cast to date. */
-private static final String DATE_FUNCTION = "date";
+  private static final String DATE_FUNCTION = "date";
 
-private Simplifier() {}
+  private Simplifier() {}
 
   static Expr simplify(Expr expr) {
     return expr instanceof Call

@@ -5,8 +5,8 @@ import dev.stretto.model.id.QueryId;
 import dev.stretto.model.message.Planning.PlanStatement;
 import dev.stretto.model.message.Planning.Planned;
 import dev.stretto.model.plan.ClusterShape;
-import dev.stretto.model.plan.PlanNode.Scan;
 import dev.stretto.model.plan.PlanNode;
+import dev.stretto.model.plan.PlanNode.Scan;
 import dev.stretto.model.plan.QueryPlan;
 import dev.stretto.model.session.Session;
 import dev.stretto.planner.statement.StatementPlanner;
@@ -18,7 +18,11 @@ import java.util.stream.Stream;
 /** Plans queries over tpch.sf1, whose statistics cost nothing to get. */
 public final class TestPlans {
   private static final StatementPlanner PLANNER =
-      new StatementPlanner(new Catalogs(Catalogs.builtIn()), user -> { throw new UnsupportedOperationException(); });
+      new StatementPlanner(
+          new Catalogs(Catalogs.builtIn()),
+          user -> {
+            throw new UnsupportedOperationException();
+          });
 
   private TestPlans() {}
 
@@ -28,9 +32,16 @@ public final class TestPlans {
    * @param properties each as {@code name=value}
    */
   public static QueryPlan stages(String sql, String... properties) {
-    Map<String, String> set = Stream.of(properties).map(property -> property.split("=")).collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
+    Map<String, String> set =
+        Stream.of(properties)
+            .map(property -> property.split("="))
+            .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
     Session session = new Session("test", "tpch", "sf1", "UTC", set, Map.of(), 0);
-    return ((Planned) PLANNER.plan(new PlanStatement(new QueryId("1_test"), sql, session, new ClusterShape(2, 4, 8L << 30)))).plan();
+    return ((Planned)
+            PLANNER.plan(
+                new PlanStatement(
+                    new QueryId("1_test"), sql, session, new ClusterShape(2, 4, 8L << 30))))
+        .plan();
   }
 
   /** The optimized plan, not cut into stages. */

@@ -163,11 +163,11 @@ public final class ExprPrinter {
   }
 
   /**
-   * After an error TRY goes row by row into a buffer of one value, which a COALESCE directly under
-   * it overruns, corrupting memory. A struct between them gives it a full buffer.
+   * The lambda hides the SQL from two faults of DuckDB's TRY. Its optimizer moves a repeated part
+   * out, where the error is not caught; and a COALESCE directly under it overruns a buffer.
    */
-  private static String catching(String sql) {
-    return "struct_extract(TRY(struct_pack(v := " + sql + ")), 'v')";
+  private String catching(String sql) {
+    return "TRY(list_transform([0], lambda " + variable() + ": " + sql + "))[1]";
   }
 
   private String row(List<Expr> fields) {

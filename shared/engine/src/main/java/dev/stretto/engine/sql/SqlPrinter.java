@@ -7,7 +7,6 @@ import dev.stretto.model.id.SourceId;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.plan.Expr.Symbol;
-import dev.stretto.model.plan.Exprs;
 import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.plan.Stage.OutputLayout;
 import dev.stretto.model.type.Type;
@@ -216,33 +215,10 @@ public final class SqlPrinter implements PlanNode.Visitor<Select> {
   @Override
   public Select output(PlanNode.Output node) {
     List<Symbol> columns = new ArrayList<>();
-    List<Expr> values = new ArrayList<>();
     Set<Symbol> seen = new HashSet<>();
     for (Symbol output : node.outputs()) {
-      Expr value = Exprs.cast(output, clientType(output.type()));
-      columns.add(
-          seen.add(output) && value.equals(output) ? output : statement.newSymbol(value.type()));
-      values.add(value);
+      columns.add(seen.add(output) ? output : statement.newSymbol(output.type()));
     }
-    return project(node.input().accept(this), columns, values);
-  }
-
-  private static Type clientType(Type type) {
-    return switch (type.kind()) {
-      case CHAR,
-          TIME_WITH_TIME_ZONE,
-          TIMESTAMP_WITH_TIME_ZONE,
-          INTERVAL_YEAR_TO_MONTH,
-          INTERVAL_DAY_TO_SECOND ->
-          Type.VARCHAR;
-      default ->
-          new Type(
-              type.kind(),
-              type.precision(),
-              type.scale(),
-              type.fields().stream()
-                  .map(field -> new Type.Field(field.name(), clientType(field.type())))
-                  .toList());
-    };
+    return project(node.input().accept(this), columns, List.copyOf(node.outputs()));
   }
 }

@@ -70,11 +70,7 @@ final class ArraySetFunctions extends LibraryChapter {
     Expr.Symbol next = new Expr.Symbol(call.variable(), array);
     Expr step = new Expr.Call("array_intersect", List.of(common, next), array);
     return new ListSql(call)
-        .fold(
-            "$0",
-            array,
-            choose("len($0) = 0", "[]", "$0[1]"),
-            new Expr.Lambda(List.of(common, next), step));
+        .fold("$0", array, "$0[1]", new Expr.Lambda(List.of(common, next), step));
   }
 
   private static String duplicates(Invocation call) {

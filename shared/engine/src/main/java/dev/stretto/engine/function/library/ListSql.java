@@ -81,7 +81,9 @@ record ListSql(Invocation call) {
   private String runs(String list, Type element, String format) {
     String numbered = transform(list, (value, at) -> "{'v': " + value + ", 'at': " + at + "}");
     return let(
-        "list_sort(" + numbered + ")",
+        // Without the cast, a constant NULL would lose its type.
+        "CAST(list_sort(%s) AS STRUCT(v %s, \"at\" BIGINT)[])"
+            .formatted(numbered, SqlText.type(element)),
         sorted ->
             let(
                 filter(positions(sorted), at -> startsRun(sorted, at, element)),

@@ -51,7 +51,7 @@ public final class JsonValues {
         parser -> {
           long value =
               parser.hasToken(JsonToken.VALUE_STRING)
-                  ? Long.parseLong(parser.getText())
+                  ? Long.parseLong(parser.getText().trim())
                   : number(parser).setScale(0, RoundingMode.HALF_UP).longValueExact();
           long excess = value >> (bits - 1);
           if (excess != 0 && excess != -1) {

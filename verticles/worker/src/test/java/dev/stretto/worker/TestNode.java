@@ -23,7 +23,7 @@ record TestNode(
     NodeId id = NodeId.random();
     WorkerSettings settings =
         new WorkerSettings(
-            1, ByteSize.of("1GB"), spill, ByteSize.of("1GB"), 4, coordinatorTimeout, null);
+            1, ByteSize.of("1GB"), null, spill, ByteSize.of("1GB"), 4, coordinatorTimeout, null);
     Engine engine = new Engine(ENGINE_BYTES, spill);
     Exchange exchange = new Exchange(vertx, id, limits, null);
     exchange.listen("127.0.0.1", 0).await();

@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,8 +89,7 @@ final class TpcdsParts implements GeneratedTable {
     long before = part * rowNumbersPerPart;
     Results results =
         new Results(table, before + 1, Math.min(rowNumbers, before + rowNumbersPerPart), session);
-    return java.util.stream.StreamSupport.stream(results.spliterator(), false)
-        .map(rows -> rows.get(0));
+    return StreamSupport.stream(results.spliterator(), false).map(rows -> rows.get(0));
   }
 
   @Override

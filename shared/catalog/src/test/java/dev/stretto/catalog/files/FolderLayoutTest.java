@@ -191,7 +191,8 @@ class FolderLayoutTest extends FolderTest {
     Scan scan = Scans.of(table("t"));
     List<Split> splits = Scans.splits(connector, scan);
     assertThat(splits).hasSize(64);
-    assertThat(select(scan, splits)).containsOnlyOnce("read_parquet");
+    Scan plain = Scans.of(table("t"), "a");
+    assertThat(select(plain, splits)).containsOnlyOnce("read_parquet");
     assertThat(query(scan, "SELECT count(*), sum(out_1) FROM t")).containsExactly("640|2880");
   }
 }

@@ -13,6 +13,7 @@ import dev.stretto.model.type.Type;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Expected values are Presto 0.287's. */
@@ -102,7 +103,7 @@ class GeneratedConnectorTest {
   }
 
   @Test
-  @org.junit.jupiter.api.Tag("slow")
+  @Tag("slow")
   void commentsComeFromTheFullTextPool() {
     assertThat(rows(TPCH, Scans.of(tiny(TPCH, "region"), "comment")))
         .contains("hs use ironic, even requests. s");

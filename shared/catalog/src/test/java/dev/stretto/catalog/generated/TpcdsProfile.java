@@ -4,6 +4,7 @@ import dev.stretto.model.type.Column;
 import dev.stretto.model.type.Type;
 import io.trino.tpcds.Table;
 import java.math.BigDecimal;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -46,8 +47,8 @@ final class TpcdsProfile {
     Comparator<String> order =
         type.isNumeric() ? Comparator.comparing(BigDecimal::new) : Comparator.naturalOrder();
     boolean ranged = !distinct.isEmpty() && (type.isNumeric() || type.is(Type.Kind.DATE));
-    String low = ranged ? java.util.Collections.min(distinct, order) : "";
-    String high = ranged ? java.util.Collections.max(distinct, order) : "";
+    String low = ranged ? Collections.min(distinct, order) : "";
+    String high = ranged ? Collections.max(distinct, order) : "";
     long count =
         distinct.size() > sampled * 0.9 ? distinct.size() * rows / sampled : distinct.size();
     if (ranged && column.name().endsWith("_date_sk") && rows > sampled) {

@@ -1,5 +1,6 @@
 package dev.stretto.catalog.files.scan;
 
+import com.google.common.collect.Lists;
 import dev.stretto.catalog.ScanSource;
 import dev.stretto.catalog.files.folder.DataFile;
 import dev.stretto.catalog.files.format.Opaque;
@@ -12,12 +13,14 @@ import dev.stretto.model.plan.PlanNode.Scan;
 import dev.stretto.model.table.Split;
 import dev.stretto.model.type.Type;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -29,6 +32,9 @@ import java.util.stream.Stream;
 public final class ScanSql {
   /** Past this many files with pruned row groups, one call that prunes again beats one for each. */
   private static final int MAX_RANGED_FILES = 16;
+
+  /** DuckDB copies a call's list of partition values for every batch of rows. */
+  private static final int MAX_PARTITIONED_FILES = 500;
 
   private final Scan scan;
   private final TableState state;
@@ -137,10 +143,14 @@ public final class ScanSql {
   }
 
   private void addCalls(List<Piece> files, Condition condition) {
+    int most =
+        Collections.disjoint(scan.columns(), state.partitionKeys())
+            ? Integer.MAX_VALUE
+            : MAX_PARTITIONED_FILES;
     files.stream()
         .collect(Collectors.groupingBy(Piece::shape, LinkedHashMap::new, Collectors.toList()))
         .values()
-        .forEach(alike -> addCall(alike, condition));
+        .forEach(alike -> Lists.partition(alike, most).forEach(some -> addCall(some, condition)));
   }
 
   private void addCall(List<Piece> files, Condition condition) {
@@ -155,7 +165,7 @@ public final class ScanSql {
             + (conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions)));
   }
 
-  private String select(java.util.function.IntFunction<String> value) {
+  private String select(IntFunction<String> value) {
     return scan.outputs().isEmpty()
         ? "SELECT true AS present"
         : IntStream.range(0, scan.outputs().size())

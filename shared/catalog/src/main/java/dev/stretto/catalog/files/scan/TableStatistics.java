@@ -10,8 +10,10 @@ import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.type.Type;
 import dev.stretto.model.type.Type.Kind;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -184,14 +186,13 @@ final class TableStatistics {
             case REAL -> Float.toString(point.floatValue());
             case DOUBLE -> Double.toString(point.doubleValue());
             case DATE -> LocalDate.ofEpochDay(point.longValue()).toString();
-            case TIMESTAMP -> TIMESTAMP.format(java.time.Instant.ofEpochMilli(point.longValue()));
+            case TIMESTAMP -> TIMESTAMP.format(Instant.ofEpochMilli(point.longValue()));
             default -> null;
           };
       return text == null ? null : new Literal(type, text);
     }
   }
 
-  private static final java.time.format.DateTimeFormatter TIMESTAMP =
-      java.time.format.DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSS", Locale.ROOT)
-          .withZone(ZoneOffset.UTC);
+  private static final DateTimeFormatter TIMESTAMP =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSS", Locale.ROOT).withZone(ZoneOffset.UTC);
 }

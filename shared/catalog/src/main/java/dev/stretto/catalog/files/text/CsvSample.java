@@ -1,5 +1,7 @@
 package dev.stretto.catalog.files.text;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Throwables;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
@@ -56,6 +58,7 @@ final class CsvSample {
         head.whole() && head.text().indexOf('\r') >= 0 && hasOther(head.text(), newline);
     header.names().forEach(name -> columns.put(name, new Evidence()));
     readRows(head, options);
+    emptyRows |= !head.whole() && mayEndInEmptyRow();
     columns.values().forEach(Evidence::sample);
   }
 
@@ -79,9 +82,7 @@ final class CsvSample {
                       options))
           .filter(sample -> head.whole() || sample.rows > 0);
     } catch (CsvParseException e) {
-      throw file.bad(
-          "cannot be read as CSV: "
-              + com.google.common.base.Throwables.getRootCause(e).getMessage());
+      throw file.bad("cannot be read as CSV: " + Throwables.getRootCause(e).getMessage());
     }
   }
 
@@ -206,6 +207,23 @@ final class CsvSample {
     data.add(record);
   }
 
+  /**
+   * Skipping empty rows makes DuckDB keep every field, which takes half as long again. So a large
+   * file pays for it only if it has them at its start or, as spreadsheets leave them, at its end.
+   */
+  private boolean mayEndInEmptyRow() {
+    CharMatcher layout =
+        CharMatcher.anyOf(new String(new char[] {dialect.delimiter(), dialect.quote()}));
+    return columns.size() == 1
+        || TextBytes.tail(file)
+            .map(
+                tail ->
+                    tail.lines()
+                        .skip(1)
+                        .anyMatch(line -> !line.isEmpty() && layout.matchesAllOf(line)))
+            .orElse(true);
+  }
+
   /** Only a file whose every row has been checked here may be read leniently. */
   Reader reader() {
     List<String> names = IntStream.range(0, columns.size()).mapToObj(Reader::column).toList();
@@ -227,7 +245,7 @@ final class CsvSample {
     String filter =
         shortBlankRows
             ? "regexp_matches(concat(" + all + "), '\\S')"
-            : emptyRows || share < 1 ? "coalesce(" + all + ") IS NOT NULL" : null;
+            : emptyRows ? "coalesce(" + all + ") IS NOT NULL" : null;
     return new Reader(FileName.Format.CSV, options, names.size(), filter, dialect);
   }
 

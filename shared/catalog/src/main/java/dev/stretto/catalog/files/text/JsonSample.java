@@ -5,7 +5,9 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.google.common.primitives.Doubles;
 import dev.stretto.catalog.files.folder.DataFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -43,8 +45,7 @@ final class JsonSample {
       sample.read(file, parser);
     } catch (JsonProcessingException e) {
       // A head may end in the middle of a value. If the fault is real, the scan will meet it.
-      if (head.whole()
-          || (sample.rows == 0 && !(e instanceof com.fasterxml.jackson.core.io.JsonEOFException))) {
+      if (head.whole() || (sample.rows == 0 && !(e instanceof JsonEOFException))) {
         throw file.bad(
             e.getLocation() == null ? 1 : e.getLocation().getLineNr(), e.getOriginalMessage());
       }
@@ -101,8 +102,7 @@ final class JsonSample {
 
   private static boolean isValue(JsonParser parser, String value) throws IOException {
     return parser.currentToken() == JsonToken.VALUE_NUMBER_FLOAT
-        ? Double.valueOf(parser.getDoubleValue())
-            .equals(com.google.common.primitives.Doubles.tryParse(value))
+        ? Double.valueOf(parser.getDoubleValue()).equals(Doubles.tryParse(value))
         : parser.currentToken().isScalarValue() && parser.getText().equals(value);
   }
 }

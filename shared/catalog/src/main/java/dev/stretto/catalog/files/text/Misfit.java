@@ -1,5 +1,6 @@
 package dev.stretto.catalog.files.text;
 
+import com.google.common.base.Ascii;
 import dev.stretto.catalog.files.folder.DataFile;
 import dev.stretto.catalog.files.format.Reader;
 import dev.stretto.engine.type.SqlText;
@@ -31,7 +32,7 @@ public final class Misfit {
     String problem =
         "'%s' does not fit column '%s', whose sampled values are of type %s. Correct it, or %s."
             .formatted(
-                com.google.common.base.Ascii.truncate(value, MAX_SHOWN, "..."),
+                Ascii.truncate(value, MAX_SHOWN, "..."),
                 parts[1],
                 parts[3],
                 TextOptions.advice("\"types\": {\"" + parts[1] + "\": \"varchar\" or \"double\"}"));

@@ -17,11 +17,13 @@ import java.nio.CharBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 
 /** Reads the bytes of text files, compressed or not. */
 public final class TextBytes {
   private static final int BUFFER_BYTES = 16 << 10;
+  private static final int TAIL_BYTES = 4 << 10;
   private static final int MAX_REMEMBERED = 100_000;
 
   /** Inflating is quicker than DuckDB's parsing, but DuckDB may have used several cores. */
@@ -72,6 +74,19 @@ public final class TextBytes {
           decode(file, bytes, whole),
           whole ? 1 : Math.min(0.999, (double) raw.getCount() / file.size()));
     } catch (IOException | MalformedInputException | IllegalStateException e) {
+      throw damaged(file, e);
+    }
+  }
+
+  /** The last few lines, unless the file is compressed. */
+  static Optional<String> tail(DataFile file) {
+    if (FileName.of(file.path()).compression() != FileName.Compression.NONE) {
+      return Optional.empty();
+    }
+    try (InputStream in = open(file)) {
+      in.skipNBytes(Math.max(0, file.size() - TAIL_BYTES));
+      return Optional.of(new String(in.readNBytes(TAIL_BYTES), StandardCharsets.UTF_8));
+    } catch (IOException e) {
       throw damaged(file, e);
     }
   }

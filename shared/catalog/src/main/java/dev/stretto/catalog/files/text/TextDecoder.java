@@ -28,12 +28,14 @@ record TextDecoder(
       throw new StrettoException(ErrorCode.BAD_DATA, doubt);
     }
     String nulls = Spelling.NULLS.stream().map(SqlText::string).collect(Collectors.joining(", "));
+    // The outer CASE keeps DuckDB from working out the slow paths' common parts for every row.
     String value =
-        "coalesce(%s, CASE WHEN %s NOT IN (%s) THEN %s END)"
+        "CASE WHEN %s IS NOT NULL THEN coalesce(%s, CASE WHEN NOT list_contains([%s], %s) THEN %s END) END"
             .formatted(
+                sql,
                 spelling.parse(sql),
-                Spelling.tidySql(sql),
                 nulls,
+                Spelling.tidySql(sql),
                 Misfit.raise(column, key, stored, sql));
     return switch (wanted.kind()) {
       case TIMESTAMP, TIMESTAMP_WITH_TIME_ZONE -> Timestamps.of(value, wanted);

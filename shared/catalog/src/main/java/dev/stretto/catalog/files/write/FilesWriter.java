@@ -23,6 +23,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -150,7 +151,7 @@ public final class FilesWriter implements TableWriter {
         () -> {
           Path table = existing(schema, name);
           requireOurs(table);
-          String write = "drop-" + java.util.UUID.randomUUID();
+          String write = "drop-" + UUID.randomUUID();
           try {
             Files.move(table, area.claim(write).resolve("dropped"), StandardCopyOption.ATOMIC_MOVE);
           } finally {

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -23,10 +24,7 @@ public record Manifest(String id, long commits, List<Column> columns, List<Strin
 
   static Manifest first(List<Column> columns, List<String> partitionedBy) {
     return new Manifest(
-        Long.toHexString(java.util.UUID.randomUUID().getLeastSignificantBits()),
-        0,
-        columns,
-        partitionedBy);
+        Long.toHexString(UUID.randomUUID().getLeastSignificantBits()), 0, columns, partitionedBy);
   }
 
   public static Optional<Manifest> read(Path table) {

@@ -81,9 +81,14 @@ public final class Coordinator {
     }
   }
 
-  /** To be called every {@link WorkerRegistry#BEAT}. */
-  public void beat() {
+  /**
+   * Announces itself now and at every heartbeat. Each beat sets the next, since a periodic timer
+   * would make up for a pause with a burst of beats that ran out every lease.
+   */
+  public void keepBeating(Runnable announce) {
     registry.beat(loop.now());
+    loop.after(WorkerRegistry.BEAT, () -> keepBeating(announce));
+    announce.run();
   }
 
   private void taskUpdated(TaskUpdate update) {

@@ -13,7 +13,6 @@ import dev.stretto.model.message.Message;
 import dev.stretto.model.message.Scheduling.StartQuery;
 import dev.stretto.model.message.WorkerCommand;
 import dev.stretto.model.settings.SchedulerSettings;
-import dev.stretto.scheduler.cluster.WorkerRegistry;
 import dev.stretto.scheduler.query.QueryScheduler;
 import dev.stretto.scheduler.query.Surroundings;
 import io.vertx.core.Context;
@@ -60,12 +59,7 @@ public final class SchedulerService extends VerticleBase {
             news -> bus.send(Addresses.DISPATCH, news, Bus.LOCAL));
     Coordinator coordinator =
         new Coordinator(node, settings, new ContextLoop(context), surroundings);
-    vertx.setPeriodic(
-        WorkerRegistry.BEAT.toMillis(),
-        timer -> {
-          coordinator.beat();
-          announce();
-        });
+
     List<MessageConsumer<Message>> consumers =
         List.of(
             bus.localConsumer(Addresses.SCHEDULER),
@@ -74,7 +68,7 @@ public final class SchedulerService extends VerticleBase {
             bus.consumer(Addresses.coordinator(node)));
     consumers.forEach(consumer -> consumer.handler(message -> receive(coordinator, message)));
     return Future.all(consumers.stream().map(MessageConsumer::completion).toList())
-        .onSuccess(registered -> announce());
+        .onSuccess(registered -> coordinator.keepBeating(this::announce));
   }
 
   private void receive(Coordinator coordinator, io.vertx.core.eventbus.Message<Message> message) {

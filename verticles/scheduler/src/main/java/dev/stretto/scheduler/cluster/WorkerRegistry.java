@@ -4,7 +4,6 @@ import dev.stretto.model.id.NodeId;
 import dev.stretto.model.message.WorkerEvent.WorkerReport;
 import dev.stretto.model.status.NodeStatus;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,15 +26,12 @@ public final class WorkerRegistry {
   /** A worker that is silent for longer gets no new task, which might only be lost with it. */
   private static final int TOLERATED_BEATS = 2;
 
-  /** A dead worker's last reports may still be on their way for this long. */
-  private static final int QUARANTINE_BEATS = 2;
-
   private final Placement placement;
   private final long leaseBeats;
   private final Consumer<NodeStatus> onChange;
   private final Consumer<Worker> onLoss;
   private final Map<NodeId, Worker> workers = new LinkedHashMap<>();
-  private final Map<NodeId, Long> quarantinedUntil = new HashMap<>();
+  private final Probation probation = new Probation();
   private long beats;
   private long lastBeatAt;
 
@@ -56,7 +52,7 @@ public final class WorkerRegistry {
       return Optional.empty();
     }
     if (worker == null) {
-      return quarantinedUntil.containsKey(id) ? Optional.empty() : Optional.of(register(report));
+      return probation.passes(id, beats) ? Optional.of(register(report)) : Optional.empty();
     }
     if (report.version() <= worker.report.version()) {
       return Optional.empty();
@@ -67,7 +63,7 @@ public final class WorkerRegistry {
 
   /** The cluster manager has lost the node, which need not be a worker. */
   public void left(NodeId node) {
-    quarantinedUntil.put(node, beats + QUARANTINE_BEATS);
+    probation.begin(node);
     Worker worker = workers.get(node);
     if (worker != null) {
       lose(worker, "it left the cluster");
@@ -79,7 +75,7 @@ public final class WorkerRegistry {
     lastBeatAt = now;
     if (punctual) {
       beats++;
-      quarantinedUntil.values().removeIf(until -> until < beats);
+
       List.copyOf(workers.values()).forEach(this::checkLease);
     }
   }
@@ -119,6 +115,7 @@ public final class WorkerRegistry {
   private void lose(Worker worker, String why) {
     LOG.info("Worker {} is out of service: {}", worker, why);
     workers.remove(worker.id());
+    probation.begin(worker.id());
     worker.lost = true;
     placement.remove(worker);
     onLoss.accept(worker);

@@ -66,6 +66,16 @@ class RecoveryTest extends Scripted {
   }
 
   @Test
+  void aWorkerThatWakesOnlyToLeaveIsNotTakenBack() {
+    SimWorker ghost = world.addWorkers(2, 1).get(0);
+    ghost.freeze(12_000);
+    world.runFor(12_500);
+    ghost.vanish();
+    assertThat(byNode(submitScan(SimTable.of(8, TASK)).succeeds().attempts()))
+        .doesNotContainKey(ghost.id());
+  }
+
+  @Test
   void aSilentWorkerGetsNoNewTaskBeforeItsLeaseRunsOut() {
     SimWorker frozen = world.addWorkers(2, 1).get(0);
     frozen.freeze(60_000);

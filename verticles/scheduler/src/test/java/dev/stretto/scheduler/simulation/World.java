@@ -23,7 +23,6 @@ import dev.stretto.model.status.NodeStatus;
 import dev.stretto.model.table.Split;
 import dev.stretto.model.task.TaskSpec;
 import dev.stretto.scheduler.Coordinator;
-import dev.stretto.scheduler.cluster.WorkerRegistry;
 import dev.stretto.scheduler.query.Surroundings;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -83,7 +82,7 @@ final class World {
             this::dispatch);
     this.coordinator =
         new Coordinator(new NodeId("coord"), settings, coordinatorProcess, surroundings);
-    beat();
+    coordinator.keepBeating(() -> {});
   }
 
   // Setting the scene.
@@ -271,11 +270,6 @@ final class World {
 
   Page page(byte[] bytes) {
     return pages.get(bytes);
-  }
-
-  private void beat() {
-    coordinator.beat();
-    coordinatorProcess.after(WorkerRegistry.BEAT, this::beat);
   }
 
   private Future<Void> command(NodeId to, WorkerCommand command) {

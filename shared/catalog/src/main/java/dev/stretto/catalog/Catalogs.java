@@ -5,6 +5,7 @@ import dev.stretto.catalog.generated.GeneratedConnector;
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.error.StrettoException;
 import dev.stretto.model.table.CatalogConfig;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -82,9 +83,17 @@ public final class Catalogs {
   public List<Path> folders() {
     return configs().stream()
         .flatMap(config -> config.schemas().values().stream())
+        .map(Catalogs::real)
         .distinct()
         .sorted()
-        .map(Path::of)
         .toList();
+  }
+
+  private static Path real(String folder) {
+    try {
+      return Path.of(folder).toRealPath();
+    } catch (IOException notThereYet) {
+      return Path.of(folder);
+    }
   }
 }

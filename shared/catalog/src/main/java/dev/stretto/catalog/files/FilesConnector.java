@@ -26,6 +26,8 @@ import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -36,6 +38,7 @@ public final class FilesConnector implements Connector {
 
   private final CatalogConfig config;
   private final Snapshots snapshots = new Snapshots();
+  private final Set<String> recovered = ConcurrentHashMap.newKeySet();
 
   public FilesConnector(CatalogConfig config) {
     this.config = config;
@@ -63,6 +66,9 @@ public final class FilesConnector implements Connector {
 
   @Override
   public Optional<Table> table(String schema, String name) {
+    if (config.writable() && hasSchema(schema) && recovered.add(schema)) {
+      new FilesWriter(config, this::planned).recover(schema);
+    }
     return current(new TableHandle(config.name(), schema, name, "")).map(Snapshot::table);
   }
 

@@ -14,6 +14,7 @@ import dev.stretto.model.table.Split;
 import dev.stretto.model.type.Type;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
 import java.util.List;
@@ -62,7 +63,8 @@ class FolderLayoutTest extends FolderTest {
     text("t/Day=2024-01-03/.part.crc", "junk");
     text("t/Day=2024-01-04/zip=1/city=x/empty", "");
     assertThat(columns("t")).isEqualTo("n integer, day date, zip varchar, city varchar");
-    assertThat(rows("t")).containsExactly("1|2024-01-02|007|a/b= c+", "2|2024-01-03|10|null");
+    assertThat(rows("t"))
+        .containsExactlyInAnyOrder("1|2024-01-02|007|a/b= c+", "2|2024-01-03|10|null");
   }
 
   @Test
@@ -72,7 +74,7 @@ class FolderLayoutTest extends FolderTest {
     }
     Domain late = Scans.between(Type.BIGINT, "10", null);
     assertThat(query(Scans.of(table("t"), Map.of("year", late), null, "year"), "FROM t"))
-        .containsExactly("10", "11");
+        .containsExactlyInAnyOrder("10", "11");
     Domain onlyNull = new Domain(null, null, List.of(), true);
     assertThat(query(Scans.of(table("t"), Map.of("year", onlyNull), null, "year"), "FROM t"))
         .containsExactly("null");
@@ -89,14 +91,15 @@ class FolderLayoutTest extends FolderTest {
     assertThat(columns("t"))
         .isEqualTo("id bigint, name varchar, s row(\"x\" integer,\"y\" varchar), added boolean");
     assertThat(rows("t"))
-        .containsExactly("1|a|{'f0': 1, 'f1': NULL}|null", "5000000000|b|{'f0': 2, 'f1': y}|true");
+        .containsExactlyInAnyOrder(
+            "1|a|{'f0': 1, 'f1': NULL}|null", "5000000000|b|{'f0': 2, 'f1': y}|true");
   }
 
   @Test
   void aColumnOfClashingTypesFailsOnlyWhenItIsRead() throws Exception {
     parquet("t/1.parquet", "SELECT 1 AS id, 1 AS code");
     parquet("t/2.parquet", "SELECT 2 AS id, 'x' AS code");
-    assertThat(rows("t", "id")).containsExactly("1", "2");
+    assertThat(rows("t", "id")).containsExactlyInAnyOrder("1", "2");
     assertThatThrownBy(() -> rows("t"))
         .hasMessageContainingAll("'code'", "2.parquet", "varchar", "integer");
   }
@@ -106,7 +109,7 @@ class FolderLayoutTest extends FolderTest {
     parquet("t/k=1/a*.parquet", "SELECT 1 AS filename, 2 AS file_index, 3 AS \"c'\"\"0\"");
     parquet("t/k=1/ab.parquet", "SELECT 4 AS filename, 5 AS file_index, 6 AS \"c'\"\"0\"");
     parquet("t/k=2/[o']? {x,y}.parquet", "SELECT 7 AS filename, 8 AS file_index, 9 AS \"c'\"\"0\"");
-    assertThat(rows("t")).containsExactly("1|2|3|1", "4|5|6|1", "7|8|9|2");
+    assertThat(rows("t")).containsExactlyInAnyOrder("1|2|3|1", "4|5|6|1", "7|8|9|2");
   }
 
   @Test
@@ -121,6 +124,8 @@ class FolderLayoutTest extends FolderTest {
     assertThatThrownBy(() -> table("t")).hasMessageContaining("leads out of");
     Files.createSymbolicLink(file("alias.csv"), text("inside.csv", "a\n2\n"));
     assertThat(rows("alias")).containsExactly("2");
+    Files.createSymbolicLink(file("twice/latest.csv"), text("twice/1.csv", "a\n3\n"));
+    assertThatThrownBy(() -> table("twice")).hasMessageContaining("in its table twice");
   }
 
   @Test
@@ -144,12 +149,24 @@ class FolderLayoutTest extends FolderTest {
     assertThat(rows("t")).containsExactly("1");
     Scan earlier = Scans.of(table("t"));
     parquet("t/2.parquet", "SELECT 2 AS a");
-    assertThat(rows("t")).containsExactly("1", "2");
+    assertThat(rows("t")).containsExactlyInAnyOrder("1", "2");
     assertThat(query(earlier, "FROM t")).containsExactly("1");
     Files.setLastModifiedTime(
         Files.write(first, Files.readAllBytes(parquet("other.parquet", "SELECT 3 AS b"))),
         FileTime.fromMillis(1_000_000));
-    assertThat(rows("t", "a", "b")).containsExactly("null|3", "2|null");
+    assertThat(rows("t", "a", "b")).containsExactlyInAnyOrder("null|3", "2|null");
+  }
+
+  @Test
+  void aReplacementWithTheSameTimeIsSeen() throws Exception {
+    for (int rows = 1; rows <= 3; rows++) {
+      Path next = parquet("_next", "FROM range(" + rows * 100 + ")");
+      Files.move(
+          Files.setLastModifiedTime(next, FileTime.fromMillis(1000)),
+          file("t.parquet"),
+          StandardCopyOption.REPLACE_EXISTING);
+      assertThat(rows("t")).hasSize(rows * 100);
+    }
   }
 
   @Test

@@ -44,7 +44,8 @@ class JsonLinesTest extends FolderTest {
     text("t/2.json", "{\"a\": \"one\", \"b\": [2], \"d\": {}}\n");
     assertThat(columns("t")).isEqualTo("a varchar, b varchar, c varchar, d varchar");
     assertThat(rows("t"))
-        .containsExactly("1|{\"x\":1}|123456789012345678901234567890|null", "one|[2]|null|{}");
+        .containsExactlyInAnyOrder(
+            "1|{\"x\":1}|123456789012345678901234567890|null", "one|[2]|null|{}");
   }
 
   @Test
@@ -54,7 +55,7 @@ class JsonLinesTest extends FolderTest {
         "{\"at\": \"1970-01-01T01:00:00.0019+01:00\"}\n{\"at\": \"1970-01-01T00:00:02Z\"}\n");
     assertThat(columns("t")).isEqualTo("at timestamp with time zone");
     assertThat(query(Scans.of(table("t")), "SELECT " + Zoned.millis("out_0") + " FROM t"))
-        .containsExactly("1", "2000");
+        .containsExactlyInAnyOrder("1", "2000");
   }
 
   @Test

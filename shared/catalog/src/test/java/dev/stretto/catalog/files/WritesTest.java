@@ -198,6 +198,16 @@ class WritesTest extends FolderTest {
   }
 
   @Test
+  void aRestartClearsDeadWrites() throws Exception {
+    run(create("t"), "SELECT 'kept', 1");
+    Path staged = text(".stretto/writes-v1/dead/0.0.0/data_0.parquet", "half");
+    open(folder, false).table(SCHEMA, "t");
+    assertThat(staged).exists();
+    open(folder, true).table(SCHEMA, "t");
+    assertThat(staged).doesNotExist();
+  }
+
+  @Test
   void aCommitThatFailsHalfwayIsUndone() throws Exception {
     run(create("t", "n"), "SELECT 'kept', 1");
     text("t/n=3", "");
@@ -220,7 +230,7 @@ class WritesTest extends FolderTest {
   void dropDeletesOnlyWhatStrettoCreated() throws Exception {
     parquet("theirs/k=a/0.parquet", "SELECT 1 AS n");
     run(insert("theirs"), "SELECT 2, 'b'");
-    assertThat(rows("theirs")).containsExactly("1|a", "2|b");
+    assertThat(rows("theirs")).containsExactlyInAnyOrder("1|a", "2|b");
     text("file.csv", "a\n1\n");
     assertThatThrownBy(() -> connector.writer().dropTable(SCHEMA, "theirs"))
         .hasMessageContaining("did not create");

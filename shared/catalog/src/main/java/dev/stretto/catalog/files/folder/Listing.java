@@ -32,7 +32,8 @@ public final class Listing {
   private final Path fence;
   private final Predicate<String> counts;
   private final List<Entry> entries = new ArrayList<>();
-  private final Set<Path> linked = new HashSet<>();
+  private final Set<Path> linkedFolders = new HashSet<>();
+  private boolean linked;
 
   private Listing(Path fence, Predicate<String> counts) {
     this.fence = fence;
@@ -47,6 +48,9 @@ public final class Listing {
       throws IOException {
     Listing listing = new Listing(fence, counts);
     listing.visit(table, Map.of(), 0);
+    if (listing.linked) {
+      listing.refuseRepeats();
+    }
     return listing.entries;
   }
 
@@ -73,6 +77,15 @@ public final class Listing {
     return target;
   }
 
+  private void refuseRepeats() {
+    Set<DataFile> seen = new HashSet<>();
+    for (Entry entry : entries) {
+      if (!seen.add(entry.file())) {
+        throw entry.file().bad("is in its table twice, through a link");
+      }
+    }
+  }
+
   private void visit(Path path, Map<String, Optional<String>> partition, int depth)
       throws IOException {
     BasicFileAttributes attributes =
@@ -80,8 +93,9 @@ public final class Listing {
     Path real = path;
     if (attributes.isSymbolicLink()) {
       real = follow(path, fence);
+      linked = true;
       attributes = Files.readAttributes(real, BasicFileAttributes.class);
-      if (attributes.isDirectory() && !linked.add(real)) {
+      if (attributes.isDirectory() && !linkedFolders.add(real)) {
         throw new StrettoException(
             ErrorCode.BAD_DATA, path + " is a link to a folder that the table already holds");
       }
@@ -107,6 +121,11 @@ public final class Listing {
             folder + " is a " + LOGGED.get(name) + " table, which is not supported");
       }
       if (!FileName.hidden(name) && !name.endsWith(".md") && counts.test(name)) {
+        if (name.indexOf('\uFFFD') >= 0) {
+          throw new StrettoException(
+              ErrorCode.BAD_DATA,
+              folder + "/" + name + " has a name that is not valid in this locale's encoding");
+        }
         try {
           visit(folder.resolve(name), partition, depth + 1);
         } catch (NoSuchFileException gone) {

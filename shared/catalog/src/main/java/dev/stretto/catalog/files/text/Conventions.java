@@ -36,13 +36,13 @@ record Conventions(
       Collection<Evidence> columns, Set<Spelling> yes, Set<Spelling> no) {
     boolean sawYes =
         columns.stream()
-            .anyMatch(column -> any(column, yes) && !any(column, no) && !isOnly(column));
+            .anyMatch(column -> any(column, yes) && !any(column, no) && !mayBeAddresses(column));
     boolean sawNo = columns.stream().anyMatch(column -> any(column, no) && !any(column, yes));
     return sawYes == sawNo ? null : sawYes;
   }
 
   /** 192.168.100.200 is no proof of a decimal comma. */
-  private static boolean isOnly(Evidence column) {
+  private static boolean mayBeAddresses(Evidence column) {
     return column.spellings.contains(Spelling.POINT_THOUSANDS);
   }
 
@@ -55,7 +55,7 @@ record Conventions(
    * @param name the column's, by which options refer to it
    */
   Stored choose(String name, String key, Evidence evidence, boolean trim) {
-    TextOptions.Forced forced = options.forced().get(name);
+    TextOptions.Forced forced = options.forced(name);
     Set<Spelling> left = EnumSet.noneOf(Spelling.class);
     if (forced != TextOptions.Forced.VARCHAR && (evidence.values > 0 || forced != null)) {
       left.addAll(evidence.spellings);

@@ -63,7 +63,7 @@ final class CsvRows {
       String cell = row.getField(i);
       if (telling.test(cell)
           && columns.get(i).isBrokenBy(cell)
-          && !options.forced().containsKey(names.get(i))) {
+          && options.forced(names.get(i)) == null) {
         throw file.bad(
             row.getStartingLineNumber(),
             "'%s' makes this look like a row of %s. Remove it or, if it is data, %s."

@@ -81,7 +81,7 @@ final class CsvSample {
                       newline(head.text(), records, header),
                       options))
           .filter(sample -> head.whole() || sample.rows > 0);
-    } catch (CsvParseException e) {
+    } catch (CsvParseException | IllegalArgumentException e) {
       throw file.bad("cannot be read as CSV: " + Throwables.getRootCause(e).getMessage());
     }
   }

@@ -120,7 +120,7 @@ final class JsonValues {
         !opaque
             && scalars.values == 0
             && !scalars.sawMarker
-            && !conventions.options().forced().containsKey(column);
+            && conventions.options().forced(column) == null;
     if (plain && elements != null && !objects) {
       return Stored.array(key, elements.stored(key, conventions));
     }

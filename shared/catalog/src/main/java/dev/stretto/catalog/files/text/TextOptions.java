@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param quote empty if nothing is quoted
  * @param headerLine counts from one; zero if there is no header
- * @param types by column name: varchar, bigint or double
+ * @param types by column name: varchar or double
  */
 public record TextOptions(
     @Nullable Character delimiter,
@@ -33,6 +33,15 @@ public record TextOptions(
 
   Map<String, Forced> forced() {
     return types == null ? Map.of() : types;
+  }
+
+  /** By the column's name in lower case. */
+  @Nullable Forced forced(String column) {
+    return forced().entrySet().stream()
+        .filter(type -> type.getKey().equalsIgnoreCase(column))
+        .map(Map.Entry::getValue)
+        .findFirst()
+        .orElse(null);
   }
 
   /** The end of a message that says how to set an option. */

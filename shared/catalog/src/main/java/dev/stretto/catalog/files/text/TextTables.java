@@ -39,6 +39,8 @@ public final class TextTables {
 
   private record Key(DataFile file, TextOptions options, int budget) {}
 
+  private record LayoutKey(Reader reader, CsvHeader header, boolean whole) {}
+
   private final Cache<Key, Optional<CsvSample>> csv = cache(sample -> sample.columns.size());
   private final Cache<Key, Optional<JsonSample>> json = cache(sample -> sample.root.fields.size());
 
@@ -121,7 +123,12 @@ public final class TextTables {
                 columns.computeIfAbsent(name, unseen -> new Evidence()).add(evidence));
       }
     }
-    Map<List<?>, Content.Layout> layouts = new HashMap<>();
+    for (String name : options.forced().keySet()) {
+      if (!names.isEmpty() && !names.contains(name.toLowerCase(Locale.ROOT))) {
+        throw files.get(0).bad("has no column '" + name + "', which its table's options name");
+      }
+    }
+    Map<LayoutKey, Content.Layout> layouts = new HashMap<>();
     return samples.stream()
         .map(
             found ->
@@ -132,7 +139,7 @@ public final class TextTables {
                           Objects.requireNonNull(merged.get(sample.dialect.delimiter()));
                       Content.Layout layout =
                           layouts.computeIfAbsent(
-                              List.of(reader, sample.header, sample.share == 1),
+                              new LayoutKey(reader, sample.header, sample.share == 1),
                               unseen ->
                                   new Content.Layout(reader, csvRow(sample, columns, options)));
                       return content(
@@ -183,7 +190,7 @@ public final class TextTables {
     }
     Set<String> seen = Set.copyOf(Names.distinct(List.copyOf(merged.fields.keySet())));
     options.forced().keySet().stream()
-        .filter(key -> !seen.contains(key))
+        .filter(key -> !seen.contains(key.toLowerCase(Locale.ROOT)))
         .forEach(key -> merged.fields.put(key, new JsonValues()));
     if (merged.fields.isEmpty()) {
       return Collections.nCopies(files.size(), Optional.empty());

@@ -53,6 +53,11 @@ public final class FilesWriter implements TableWriter {
     return new WorkArea(list(schema).path());
   }
 
+  /** Undoes what writers that died have left in the schema. Every write does this too. */
+  public void recover(String schema) {
+    area(schema).recover();
+  }
+
   @Override
   public WriteHandle beginCreate(
       QueryId query, String schema, String name, List<Column> columns, List<String> partitionedBy) {

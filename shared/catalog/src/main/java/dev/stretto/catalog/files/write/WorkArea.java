@@ -65,6 +65,14 @@ final class WorkArea {
     }
   }
 
+  /** Clears away dead writes, if there are any writes at all. */
+  void recover() {
+    String[] names = writes.toFile().list();
+    if (names != null && names.length > 0) {
+      exclusively(() -> {});
+    }
+  }
+
   Path folder(String write) {
     return writes.resolve(HiveNames.escape(write));
   }

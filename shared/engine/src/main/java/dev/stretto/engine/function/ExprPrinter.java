@@ -131,7 +131,7 @@ public final class ExprPrinter {
   /** An error in the value itself is not the cast's to catch. */
   private String tryCast(Expr value, Type to) {
     UnaryOperator<String> attempt =
-        sql -> catching(cast(embed(sql, value.type()), to, Invocation.Mode.LENIENT_CAST));
+        sql -> catching(cast(embed(sql, value.type()), to, Invocation.Mode.LENIENT_CAST), to);
     return FunctionTable.mayFail(value) || !FunctionTable.isDeterministic(value)
         ? let(print(value), attempt)
         : attempt.apply(print(value));
@@ -154,7 +154,7 @@ public final class ExprPrinter {
                   hoisted.put(name, print(part));
                   return embed(name, part.type());
                 });
-    String sql = catching(print(stable));
+    String sql = catching(print(stable), value.type());
     List<Map.Entry<String, String>> bindings = List.copyOf(hoisted.entrySet());
     for (int i = bindings.size() - 1; i >= 0; i--) {
       sql = bind(bindings.get(i).getKey(), bindings.get(i).getValue(), sql);
@@ -166,8 +166,9 @@ public final class ExprPrinter {
    * The lambda hides the SQL from two faults of DuckDB's TRY. Its optimizer moves a repeated part
    * out, where the error is not caught; and a COALESCE directly under it overruns a buffer.
    */
-  private String catching(String sql) {
-    return "TRY(list_transform([0], lambda " + variable() + ": " + sql + "))[1]";
+  private String catching(String sql, Type type) {
+    return SqlText.cast(
+        "TRY(list_transform([0], lambda " + variable() + ": " + sql + "))[1]", type);
   }
 
   private String row(List<Expr> fields) {

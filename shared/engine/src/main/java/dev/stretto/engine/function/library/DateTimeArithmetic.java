@@ -49,7 +49,7 @@ final class DateTimeArithmetic extends LibraryChapter {
           call -> shift(call, 0, "(- $1)"));
     }
     scalar(
-            Operators.SUBTRACT + "(" + MOMENT + ", T) -> interval_ds",
+            Operators.SUBTRACT + "(T:time|timetz|timestamp|timestamptz, T) -> interval_ds",
             call -> Moment.of(call, 0).millis() + " - " + Moment.of(call, 1).millis())
         .neverFails();
   }

@@ -62,13 +62,16 @@ final class DateTimeCasts extends LibraryChapter {
   private void fromText() {
     cast(
         "(varchar) -> date",
-        plainOr(PLAIN_DATE, "DATE", "CAST(epoch_ms(java_text_date($0)) AS DATE)"));
-    cast("(varchar) -> time", "epoch_ms(java_text_time($0))");
-    cast("(varchar) -> timetz", call -> Moment.parsed(call, "java_text_timetz($0)"));
+        call ->
+            parsed(call, plain(PLAIN_DATE, "DATE"), "CAST(epoch_ms(java_text_date($0)) AS DATE)"));
+    cast("(varchar) -> time", call -> parsed(call, "epoch_ms(java_text_time($0))"));
+    cast("(varchar) -> timetz", call -> Moment.parsed(call, parsed(call, "java_text_timetz($0)")));
     cast("(varchar) -> timestamp", DateTimeCasts::parseTimestamp);
     cast(
         "(varchar) -> timestamptz",
-        call -> Moment.parsed(call, "java_text_timestamptz($0, " + Moment.sessionZone(call) + ")"));
+        call ->
+            Moment.parsed(
+                call, parsed(call, "java_text_timestamptz($0, " + Moment.sessionZone(call) + ")")));
     helper("java_text_date(varchar) -> bigint", a -> DateTimeText.parseDate(a.text(0)));
     helper("java_text_time(varchar) -> bigint", a -> DateTimeText.parseTime(a.text(0)));
     helper("java_text_timetz(varchar) -> varchar", a -> DateTimeText.parseZonedTime(a.text(0)));
@@ -83,13 +86,21 @@ final class DateTimeCasts extends LibraryChapter {
   private static String parseTimestamp(Invocation call) {
     String inJava = "epoch_ms(java_text_timestamp($0, " + Moment.sessionZone(call) + "))";
     return call.zone().getRules().isFixedOffset()
-        ? plainOr(PLAIN_DATE + "( " + PLAIN_TIME + ")?", "TIMESTAMP", inJava)
-        : inJava;
+        ? parsed(call, plain(PLAIN_DATE + "( " + PLAIN_TIME + ")?", "TIMESTAMP"), inJava)
+        : parsed(call, inJava);
   }
 
   /** DuckDB accepts more forms than Presto, so it gets only the usual one. */
-  private static String plainOr(String form, String type, String otherwise) {
-    return "coalesce(CASE WHEN regexp_full_match($0, '%s') THEN TRY_CAST($0 AS %s) END, %s)"
-        .formatted(form, type, otherwise);
+  private static String plain(String form, String type) {
+    return "CASE WHEN regexp_full_match($0, '%s') THEN TRY_CAST($0 AS %s) END"
+        .formatted(form, type);
+  }
+
+  /** What the first parser to succeed gives, or the cast's error. */
+  private static String parsed(Invocation call, String... parsers) {
+    String message = "'Value cannot be cast to " + call.resultType() + ": ' || $0";
+    return "coalesce(%s, CASE WHEN $0 IS NOT NULL THEN %s END)"
+        .formatted(
+            String.join(", ", parsers), call.failCast(ErrorCode.INVALID_CAST_ARGUMENT, message));
   }
 }

@@ -3,6 +3,7 @@ package dev.stretto.engine.function.library.eval;
 import java.util.Locale;
 import java.util.function.Function;
 import org.joda.time.DateTime;
+import org.joda.time.chrono.ISOChronology;
 import org.joda.time.format.DateTimeFormat;
 import org.joda.time.format.DateTimeFormatter;
 import org.joda.time.format.DateTimeFormatterBuilder;
@@ -58,7 +59,11 @@ public final class DateFormats {
   }
 
   private static String parseZoned(DateTimeFormatter format, String text, String zone) {
-    DateTime parsed = format.withZone(TimeZones.named(zone)).withOffsetParsed().parseDateTime(text);
+    DateTime parsed =
+        format
+            .withChronology(ISOChronology.getInstance(TimeZones.named(zone)))
+            .withOffsetParsed()
+            .parseDateTime(text);
     return parsed.getMillis() + " " + TimeZones.canonicalName(parsed.getZone().getID());
   }
 

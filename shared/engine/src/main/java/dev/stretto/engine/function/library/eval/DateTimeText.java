@@ -14,8 +14,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** The text that dates, times and intervals are cast from and to. */
+/** The text that dates, times and intervals are cast from and to. Malformed text gives null. */
 public final class DateTimeText {
   private static final long MILLIS_PER_DAY = CalendarUnit.DAY.millis();
   private static final String DATE = "(?<year>[+-]?\\d{1,9})-(?<month>\\d\\d?)-(?<day>\\d\\d?)";
@@ -41,30 +42,26 @@ public final class DateTimeText {
   private DateTimeText() {}
 
   /** Midnight of the date, in milliseconds. */
-  public static long parseDate(String text) {
-    return parse(DATE_TEXT, text.strip(), "date", DateTimeText::midnight);
+  public static @Nullable Long parseDate(String text) {
+    return parse(DATE_TEXT, text.strip(), DateTimeText::midnight);
   }
 
   /** Milliseconds since midnight. */
-  public static long parseTime(String text) {
-    return parse(TIME_TEXT, text, "time", DateTimeText::timeOfDay);
+  public static @Nullable Long parseTime(String text) {
+    return parse(TIME_TEXT, text, DateTimeText::timeOfDay);
   }
 
   /** The instant on the first day of 1970, a space, and the zone. */
-  public static String parseZonedTime(String text) {
+  public static @Nullable String parseZonedTime(String text) {
     return parse(
-        ZONED_TIME_TEXT,
-        text,
-        "time with time zone",
-        parts -> zoned(timeOfDay(parts), zone(parts, TimeZones.UTC)));
+        ZONED_TIME_TEXT, text, parts -> zoned(timeOfDay(parts), zone(parts, TimeZones.UTC)));
   }
 
   /** The local time in the session's zone. */
-  public static long parseTimestamp(String text, String sessionZone) {
+  public static @Nullable Long parseTimestamp(String text, String sessionZone) {
     return parse(
         TIMESTAMP_TEXT,
         text.strip(),
-        "timestamp",
         parts ->
             TimeZones.toLocal(
                 instant(midnight(parts) + timeOfDay(parts), zone(parts, sessionZone)),
@@ -72,11 +69,10 @@ public final class DateTimeText {
   }
 
   /** The instant, a space, and the zone. */
-  public static String parseZonedTimestamp(String text, String sessionZone) {
+  public static @Nullable String parseZonedTimestamp(String text, String sessionZone) {
     return parse(
         TIMESTAMP_TEXT,
         text.strip(),
-        "timestamp with time zone",
         parts -> zoned(midnight(parts) + timeOfDay(parts), zone(parts, sessionZone)));
   }
 
@@ -107,16 +103,13 @@ public final class DateTimeText {
     return Arguments.checked(() -> millis.setScale(0, RoundingMode.HALF_UP).longValueExact());
   }
 
-  private static <T> T parse(Pattern form, String text, String type, Function<Matcher, T> reader) {
+  private static <T> @Nullable T parse(Pattern form, String text, Function<Matcher, T> reader) {
     Matcher parts = form.matcher(text);
     try {
-      if (parts.matches()) {
-        return reader.apply(parts);
-      }
+      return parts.matches() ? reader.apply(parts) : null;
     } catch (DateTimeException | IllegalArgumentException | StrettoException noSuchTime) {
-      // A field or zone that does not exist is reported like any other malformed text.
+      return null;
     }
-    throw Arguments.invalidCast("Value cannot be cast to " + type + ": " + text);
   }
 
   private static long midnight(Matcher parts) {

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class JsonPaths {
   private static final Pattern STEP =
       Pattern.compile(
-          "\\.([\\p{L}\\p{Nd}_:]+)|\\[([\\p{L}\\p{Nd}_:]+)]|\\[\"((?:[^\"\\\\]|\\\\[\"\\\\])*+)\"]");
+          "\\.([\\p{L}\\p{Nd}_:]+)|\\[([\\p{L}\\p{Nd}_]+)]|\\[\"((?:[^\"\\\\]|\\\\[\"\\\\])*+)\"]");
   private static final Function<String, Finder> COMPILED = Arguments.cached(JsonPaths::compile);
 
   private JsonPaths() {}

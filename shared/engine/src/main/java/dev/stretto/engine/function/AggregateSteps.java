@@ -31,7 +31,9 @@ public final class AggregateSteps {
     this.newSymbol = newSymbol;
   }
 
-  public Expr argument(int position) {
+  public int size() { return call.arguments().size(); }
+
+public Expr argument(int position) {
     return call.arguments().get(position);
   }
 

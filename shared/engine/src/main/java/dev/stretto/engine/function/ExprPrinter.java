@@ -29,7 +29,8 @@ public final class ExprPrinter {
   /** SQL that stands in for lambda parameters and embedded operands. */
   private final Map<String, String> replacements = new HashMap<>();
 
-  private int ids;
+  private final Map<Symbol, String> inputColumns = new LinkedHashMap<>();
+private int ids;
 
   public ExprPrinter(Environment environment) {
     this.environment = environment;
@@ -71,7 +72,7 @@ public final class ExprPrinter {
       case Operators.AND, Operators.OR -> new Predicates(this).connective(call);
       case Operators.IN ->
           new Predicates(this).in(arguments.get(0), arguments.subList(1, arguments.size()));
-      case Operators.COALESCE -> join(arguments, "coalesce(", ", ", ")");
+      case Operators.COALESCE -> coalesce(arguments);
       case Operators.ARRAY -> SqlText.cast(join(arguments, "[", ", ", "]"), call.type());
       case Operators.CASE -> conditional(arguments);
       case Operators.CAST -> cast(arguments.get(0), call.type(), Invocation.Mode.SCALAR);
@@ -101,7 +102,35 @@ public final class ExprPrinter {
     return items.stream().map(this::print).collect(Collectors.joining(separator, open, close));
   }
 
-  private String conditional(List<Expr> arguments) {
+  private String coalesce(List<Expr> values) {
+return IntStream.range(0, values.size()).mapToObj(i -> i == 0 ? print(values.get(i)) : inPlace(print(values.get(i)), values.get(i)))
+ .collect(Collectors.joining(", ", "coalesce(", ")"));
+}
+
+/**
+ * Keeps SQL for an expression that may fail from being evaluated anywhere else. DuckDB computes a
+ * repeated subexpression ahead of its uses, even from inside TRY or COALESCE, but not from inside CASE.
+ */
+String inPlace(String sql, Expr source) {
+  return FunctionTable.mayFail(source) ? shield(sql, source) : sql; }
+
+ String shield(String sql, Expr source) {
+  return Exprs.symbols(source).stream().findFirst().map(column -> "(CASE WHEN " + alwaysTrue(column) + " THEN " + sql + " END)").orElse(sql);
+}
+
+/** A condition on the column that DuckDB does not fold away before it has planned the query. */
+public String alwaysTrue(Symbol column) { return "(%1$s IS NULL OR %1$s IS NOT NULL)".formatted(print(column)); }
+
+/** Takes the columns that aggregates printed so far expect their input to have. */
+public Map<Symbol, String> takeInputColumns() { Map<Symbol, String> taken = new LinkedHashMap<>(inputColumns); inputColumns.clear(); return taken; }
+
+String inputColumn(String sql, Type type) {
+  Symbol column = inputColumns.entrySet().stream().filter(entry -> entry.getValue().equals(sql)).map(Map.Entry::getKey).findFirst().orElseGet(() -> new Symbol("_i" + nextId(), type));
+  inputColumns.put(column, sql);
+  return print(column);
+}
+
+private String conditional(List<Expr> arguments) {
     StringBuilder sql = new StringBuilder("(CASE");
     for (int i = 0; i + 1 < arguments.size(); i += 2) {
       sql.append(" WHEN ")

@@ -34,7 +34,7 @@ final class AggregatePrinter {
       }
       source = project.input();
     }
-    Select input = statement.open(printer.apply(source));
+    Select rows = printer.apply(source);
     Map<Symbol, String> computed = new HashMap<>();
 
     for (Symbol key : node.keys()) {
@@ -44,7 +44,8 @@ final class AggregatePrinter {
       }
     }
     node.calls().forEach(call -> computed.put(call.output(), call(call)));
-    input.compute(node.outputs(), computed);
+    Select input = statement.open(statement.extend(rows, expressions.takeInputColumns()));
+input.compute(node.outputs(), computed);
     return node.keys().isEmpty() ? input.pin(node.outputs()) : input.groupBy(node.keys());
   }
 
@@ -59,7 +60,9 @@ final class AggregatePrinter {
   }
 
   private String call(AggregateCall call) {
-    boolean deduplicates =
+    // DuckDB can order a DISTINCT aggregate only by its argument.
+String function = call.function().equals("set_agg") && !call.order().isEmpty() ? "$ordered_set_agg" : call.function();
+boolean deduplicates =
         call.distinct()
             || call.function().equals("approx_distinct")
             || call.function().equals("set_agg");
@@ -76,8 +79,7 @@ final class AggregatePrinter {
         call.filter() == null
             ? ""
             : " FILTER (WHERE " + expressions.condition(inline(call.filter())) + ")";
-    return expressions.aggregate(
-        call.function(),
+    return expressions.aggregate(function,
         arguments,
         call.output().type(),
         (name, given) -> {

@@ -71,23 +71,19 @@ final class JoinPrinter {
     }
   }
 
-  private void addConjunct(Expr conjunct) {
+  /** A test of one side passes for a comparison, when it is set equal to a truth about the other. */
+private void addConjunct(Expr conjunct) {
     String sql = expressions.condition(conjunct);
     if (join.kind() == JoinKind.INNER || keys.isEmpty() || comparesSides(conjunct)) {
       conditions.add(sql);
     } else if (reads(conjunct, leftColumns)) {
-      conditions.add(sql + " = " + alwaysTrue(join.keys().get(0).right()));
+      conditions.add(sql + " = " + expressions.alwaysTrue(join.keys().get(0).right()));
     } else if (reads(conjunct, rightColumns)) {
-      conditions.add(alwaysTrue(join.keys().get(0).left()) + " = " + sql);
+      conditions.add(expressions.alwaysTrue(join.keys().get(0).left()) + " = " + sql);
     } else {
       conditions.add(sql);
       hashable = false;
     }
-  }
-
-  /** Lets a test of one side pass for a comparison with the column's side. */
-  private static String alwaysTrue(Symbol column) {
-    return "(%1$s IS NULL OR %1$s IS NOT NULL)".formatted(Select.name(column));
   }
 
   private boolean comparesSides(Expr conjunct) {

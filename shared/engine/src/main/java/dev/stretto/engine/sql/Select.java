@@ -26,10 +26,10 @@ final class Select {
   /** SQL for the outputs that are not columns of the FROM clause. */
   private Map<Symbol, String> computed = Map.of();
 
-  /** Computed outputs that a clause names or that decide the number of rows. */
+  /** Outputs that a clause names or that decide the number of rows. */
   private final Set<Symbol> pinned = new HashSet<>();
 
-  private String grouping = "";
+  private List<Symbol> grouping = List.of();
   private String order = "";
   private String limit = "";
 
@@ -79,7 +79,7 @@ final class Select {
   }
 
   boolean canKeepOnly(List<Symbol> kept) {
-    return grouping.isEmpty() ? kept.containsAll(pinned) : kept.equals(outputs);
+    return kept.containsAll(pinned);
   }
 
   Select keepOnly(List<Symbol> kept) {
@@ -103,14 +103,7 @@ final class Select {
     return this;
   }
 
-  /** The keys are the first outputs. */
-  Select groupBy(List<Symbol> keys) {
-    grouping =
-        IntStream.rangeClosed(1, keys.size())
-            .mapToObj(Integer::toString)
-            .collect(Collectors.joining(", ", " GROUP BY ", ""));
-    return this;
-  }
+Select groupBy(List<Symbol> keys) { grouping = keys; pinned.addAll(keys); return this; }
 
   Select orderBy(List<SortKey> keys) {
     order = keys.isEmpty() ? "" : sortKeys(keys, Select::name);
@@ -134,6 +127,7 @@ final class Select {
                             : name(output))
                 .collect(Collectors.joining(", "));
     String where = conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions);
-    return "SELECT " + columns + " FROM " + from + where + grouping + order + limit;
+    String groups = grouping.isEmpty() ? "" : grouping.stream().map(key -> Integer.toString(outputs.indexOf(key) + 1)).collect(Collectors.joining(", ", " GROUP BY ", ""));
+return "SELECT " + columns + " FROM " + from + where + groups + order + limit;
   }
 }

@@ -1,5 +1,8 @@
 package dev.stretto.engine.sql;
 
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 import dev.stretto.engine.function.Environment;
 import dev.stretto.engine.function.ExprPrinter;
 import dev.stretto.engine.function.core.NestedComparisons;
@@ -22,7 +25,9 @@ import java.util.stream.Collectors;
 
 /** Prints a fragment as one DuckDB SELECT. */
 public final class SqlPrinter implements PlanNode.Visitor<Select> {
-  /** DuckDB's hash tables use a hash's lowest and highest bits, so buckets take the middle ones. */
+  private static final Logger LOG = LoggerFactory.getLogger(SqlPrinter.class);
+
+/** DuckDB's hash tables use a hash's lowest and highest bits, so buckets take the middle ones. */
   private static final int BUCKET_SHIFT = 28;
 
   /** DuckDB refuses a larger limit or offset, and no query has this many rows. */
@@ -51,7 +56,9 @@ public final class SqlPrinter implements PlanNode.Visitor<Select> {
       OutputLayout layout,
       Environment environment) {
     SqlPrinter printer = new SqlPrinter(sources, environment);
-    return printer.statement.sql(printer.withBucket(fragment.accept(printer), layout));
+    String sql = printer.statement.sql(printer.withBucket(fragment.accept(printer), layout));
+LOG.debug("Printed {}", sql);
+return sql;
   }
 
   private Select withBucket(Select select, OutputLayout layout) {

@@ -136,15 +136,21 @@ private String conditional(List<Expr> arguments) {
       sql.append(" WHEN ")
           .append(condition(arguments.get(i)))
           .append(" THEN ")
-          .append(print(arguments.get(i + 1)));
+          .append(branch(arguments.get(i + 1)));
     }
     return sql.append(" ELSE ")
-        .append(print(arguments.get(arguments.size() - 1)))
+        .append(branch(arguments.get(arguments.size() - 1)))
         .append(" END)")
         .toString();
   }
 
-  private String cast(Expr value, Type to, Invocation.Mode mode) {
+  /** DuckDB fails while planning if a constant condition does, but does not look inside lambdas. */
+private String branch(Expr result) {
+ String sql = print(result);
+ return FunctionTable.mayFail(result) && Exprs.symbols(result).isEmpty() ? let("0", unused -> sql) : sql;
+}
+
+private String cast(Expr value, Type to, Invocation.Mode mode) {
     if (value.type().equals(to)) {
       return print(value);
     }
@@ -168,8 +174,7 @@ private String conditional(List<Expr> arguments) {
 
   /** DuckDB allows no volatile call inside TRY, so each is evaluated before it. */
   private String attempt(Expr value) {
-
-    Map<String, String> hoisted = new LinkedHashMap<>();
+Map<String, String> hoisted = new LinkedHashMap<>();
     Expr stable =
         FunctionTable.isDeterministic(value)
             ? value

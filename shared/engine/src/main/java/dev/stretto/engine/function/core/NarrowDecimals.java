@@ -1,5 +1,7 @@
 package dev.stretto.engine.function.core;
 
+import java.util.Set;
+
 import dev.stretto.engine.function.Constants;
 import dev.stretto.engine.function.FunctionTable;
 import dev.stretto.engine.function.Invocation;
@@ -25,10 +27,13 @@ record NarrowDecimals(Invocation call) {
   Optional<String> print(Expr expr) {
     return isNarrow(expr) || expr.type().scale() > MAX_SCALE || !FunctionTable.isDeterministic(expr)
         ? Optional.empty()
-        : narrow(expr);
+        : narrow(expr).map(sql -> isArithmetic(expr) ? sql : "(- (- " + sql + "))");
   }
 
-  private static boolean isNarrow(Expr expr) {
+  /** Anything else is negated twice, as CASE and COALESCE are unsafe directly under DuckDB's TRY. */
+private static boolean isArithmetic(Expr expr) { return expr instanceof Call call && Set.of(Operators.ADD, Operators.SUBTRACT, Operators.MULTIPLY).contains(call.function()); }
+
+private static boolean isNarrow(Expr expr) {
     return expr.type().precision() <= DecimalArithmetic.NARROW_DIGITS;
   }
 

@@ -31,9 +31,11 @@ public final class AggregateSteps {
     this.newSymbol = newSymbol;
   }
 
-  public int size() { return call.arguments().size(); }
+  public int size() {
+    return call.arguments().size();
+  }
 
-public Expr argument(int position) {
+  public Expr argument(int position) {
     return call.arguments().get(position);
   }
 

@@ -30,7 +30,7 @@ public final class ExprPrinter {
   private final Map<String, String> replacements = new HashMap<>();
 
   private final Map<Symbol, String> inputColumns = new LinkedHashMap<>();
-private int ids;
+  private int ids;
 
   public ExprPrinter(Environment environment) {
     this.environment = environment;
@@ -103,34 +103,51 @@ private int ids;
   }
 
   private String coalesce(List<Expr> values) {
-return IntStream.range(0, values.size()).mapToObj(i -> i == 0 ? print(values.get(i)) : inPlace(print(values.get(i)), values.get(i)))
- .collect(Collectors.joining(", ", "coalesce(", ")"));
-}
+    return IntStream.range(0, values.size())
+        .mapToObj(i -> i == 0 ? print(values.get(i)) : inPlace(print(values.get(i)), values.get(i)))
+        .collect(Collectors.joining(", ", "coalesce(", ")"));
+  }
 
-/**
- * Keeps SQL for an expression that may fail from being evaluated anywhere else. DuckDB computes a
- * repeated subexpression ahead of its uses, even from inside TRY or COALESCE, but not from inside CASE.
- */
-String inPlace(String sql, Expr source) {
-  return FunctionTable.mayFail(source) ? shield(sql, source) : sql; }
+  /**
+   * Keeps SQL for an expression that may fail from being evaluated anywhere else. DuckDB computes a
+   * repeated subexpression ahead of its uses, even from inside TRY or COALESCE, but not from inside
+   * CASE.
+   */
+  String inPlace(String sql, Expr source) {
+    return FunctionTable.mayFail(source) ? shield(sql, source) : sql;
+  }
 
- String shield(String sql, Expr source) {
-  return Exprs.symbols(source).stream().findFirst().map(column -> "(CASE WHEN " + alwaysTrue(column) + " THEN " + sql + " END)").orElse(sql);
-}
+  String shield(String sql, Expr source) {
+    return Exprs.symbols(source).stream()
+        .findFirst()
+        .map(column -> "(CASE WHEN " + alwaysTrue(column) + " THEN " + sql + " END)")
+        .orElse(sql);
+  }
 
-/** A condition on the column that DuckDB does not fold away before it has planned the query. */
-public String alwaysTrue(Symbol column) { return "(%1$s IS NULL OR %1$s IS NOT NULL)".formatted(print(column)); }
+  /** A condition on the column that DuckDB does not fold away before it has planned the query. */
+  public String alwaysTrue(Symbol column) {
+    return "(%1$s IS NULL OR %1$s IS NOT NULL)".formatted(print(column));
+  }
 
-/** Takes the columns that aggregates printed so far expect their input to have. */
-public Map<Symbol, String> takeInputColumns() { Map<Symbol, String> taken = new LinkedHashMap<>(inputColumns); inputColumns.clear(); return taken; }
+  /** Takes the columns that aggregates printed so far expect their input to have. */
+  public Map<Symbol, String> takeInputColumns() {
+    Map<Symbol, String> taken = new LinkedHashMap<>(inputColumns);
+    inputColumns.clear();
+    return taken;
+  }
 
-String inputColumn(String sql, Type type) {
-  Symbol column = inputColumns.entrySet().stream().filter(entry -> entry.getValue().equals(sql)).map(Map.Entry::getKey).findFirst().orElseGet(() -> new Symbol("_i" + nextId(), type));
-  inputColumns.put(column, sql);
-  return print(column);
-}
+  String inputColumn(String sql, Type type) {
+    Symbol column =
+        inputColumns.entrySet().stream()
+            .filter(entry -> entry.getValue().equals(sql))
+            .map(Map.Entry::getKey)
+            .findFirst()
+            .orElseGet(() -> new Symbol("_i" + nextId(), type));
+    inputColumns.put(column, sql);
+    return print(column);
+  }
 
-private String conditional(List<Expr> arguments) {
+  private String conditional(List<Expr> arguments) {
     StringBuilder sql = new StringBuilder("(CASE");
     for (int i = 0; i + 1 < arguments.size(); i += 2) {
       sql.append(" WHEN ")
@@ -145,12 +162,14 @@ private String conditional(List<Expr> arguments) {
   }
 
   /** DuckDB fails while planning if a constant condition does, but does not look inside lambdas. */
-private String branch(Expr result) {
- String sql = print(result);
- return FunctionTable.mayFail(result) && Exprs.symbols(result).isEmpty() ? let("0", unused -> sql) : sql;
-}
+  private String branch(Expr result) {
+    String sql = print(result);
+    return FunctionTable.mayFail(result) && Exprs.symbols(result).isEmpty()
+        ? let("0", unused -> sql)
+        : sql;
+  }
 
-private String cast(Expr value, Type to, Invocation.Mode mode) {
+  private String cast(Expr value, Type to, Invocation.Mode mode) {
     if (value.type().equals(to)) {
       return print(value);
     }
@@ -174,7 +193,7 @@ private String cast(Expr value, Type to, Invocation.Mode mode) {
 
   /** DuckDB allows no volatile call inside TRY, so each is evaluated before it. */
   private String attempt(Expr value) {
-Map<String, String> hoisted = new LinkedHashMap<>();
+    Map<String, String> hoisted = new LinkedHashMap<>();
     Expr stable =
         FunctionTable.isDeterministic(value)
             ? value

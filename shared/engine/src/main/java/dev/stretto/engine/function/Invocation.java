@@ -121,12 +121,16 @@ public final class Invocation {
     return mode == Mode.LENIENT_CAST ? "NULL" : Chapter.failWith(code, messageSql);
   }
 
-  /** For an aggregate: a column of its input that holds this form of an argument, or NULL where that fails. */
-public String attemptPerRow(String sql, int position) {
-  return printer.inputColumn(printer.shield("TRY(" + sql + ")", argument(position)), type(position));
-}
+  /**
+   * For an aggregate: a column of its input that holds this form of an argument, or NULL where that
+   * fails.
+   */
+  public String attemptPerRow(String sql, int position) {
+    return printer.inputColumn(
+        printer.shield("TRY(" + sql + ")", argument(position)), type(position));
+  }
 
-/** A new name for a lambda variable. */
+  /** A new name for a lambda variable. */
   public String variable() {
     return printer.variable();
   }

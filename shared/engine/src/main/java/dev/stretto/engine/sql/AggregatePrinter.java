@@ -45,7 +45,7 @@ final class AggregatePrinter {
     }
     node.calls().forEach(call -> computed.put(call.output(), call(call)));
     Select input = statement.open(statement.extend(rows, expressions.takeInputColumns()));
-input.compute(node.outputs(), computed);
+    input.compute(node.outputs(), computed);
     return node.keys().isEmpty() ? input.pin(node.outputs()) : input.groupBy(node.keys());
   }
 
@@ -61,8 +61,11 @@ input.compute(node.outputs(), computed);
 
   private String call(AggregateCall call) {
     // DuckDB can order a DISTINCT aggregate only by its argument.
-String function = call.function().equals("set_agg") && !call.order().isEmpty() ? "$ordered_set_agg" : call.function();
-boolean deduplicates =
+    String function =
+        call.function().equals("set_agg") && !call.order().isEmpty()
+            ? "$ordered_set_agg"
+            : call.function();
+    boolean deduplicates =
         call.distinct()
             || call.function().equals("approx_distinct")
             || call.function().equals("set_agg");
@@ -79,7 +82,8 @@ boolean deduplicates =
         call.filter() == null
             ? ""
             : " FILTER (WHERE " + expressions.condition(inline(call.filter())) + ")";
-    return expressions.aggregate(function,
+    return expressions.aggregate(
+        function,
         arguments,
         call.output().type(),
         (name, given) -> {

@@ -71,8 +71,10 @@ final class JoinPrinter {
     }
   }
 
-  /** A test of one side passes for a comparison, when it is set equal to a truth about the other. */
-private void addConjunct(Expr conjunct) {
+  /**
+   * A test of one side passes for a comparison, when it is set equal to a truth about the other.
+   */
+  private void addConjunct(Expr conjunct) {
     String sql = expressions.condition(conjunct);
     if (join.kind() == JoinKind.INNER || keys.isEmpty() || comparesSides(conjunct)) {
       conditions.add(sql);

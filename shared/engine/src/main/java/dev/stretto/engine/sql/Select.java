@@ -12,7 +12,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
  * A SELECT being put together. Operators add their clauses to one while SQL's order of evaluation
@@ -103,7 +102,11 @@ final class Select {
     return this;
   }
 
-Select groupBy(List<Symbol> keys) { grouping = keys; pinned.addAll(keys); return this; }
+  Select groupBy(List<Symbol> keys) {
+    grouping = keys;
+    pinned.addAll(keys);
+    return this;
+  }
 
   Select orderBy(List<SortKey> keys) {
     order = keys.isEmpty() ? "" : sortKeys(keys, Select::name);
@@ -127,7 +130,12 @@ Select groupBy(List<Symbol> keys) { grouping = keys; pinned.addAll(keys); return
                             : name(output))
                 .collect(Collectors.joining(", "));
     String where = conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions);
-    String groups = grouping.isEmpty() ? "" : grouping.stream().map(key -> Integer.toString(outputs.indexOf(key) + 1)).collect(Collectors.joining(", ", " GROUP BY ", ""));
-return "SELECT " + columns + " FROM " + from + where + groups + order + limit;
+    String groups =
+        grouping.isEmpty()
+            ? ""
+            : grouping.stream()
+                .map(key -> Integer.toString(outputs.indexOf(key) + 1))
+                .collect(Collectors.joining(", ", " GROUP BY ", ""));
+    return "SELECT " + columns + " FROM " + from + where + groups + order + limit;
   }
 }

@@ -1,8 +1,5 @@
 package dev.stretto.engine.sql;
 
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-
 import dev.stretto.engine.function.Environment;
 import dev.stretto.engine.function.ExprPrinter;
 import dev.stretto.engine.function.core.NestedComparisons;
@@ -22,12 +19,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Prints a fragment as one DuckDB SELECT. */
 public final class SqlPrinter implements PlanNode.Visitor<Select> {
   private static final Logger LOG = LoggerFactory.getLogger(SqlPrinter.class);
 
-/** DuckDB's hash tables use a hash's lowest and highest bits, so buckets take the middle ones. */
+  /** DuckDB's hash tables use a hash's lowest and highest bits, so buckets take the middle ones. */
   private static final int BUCKET_SHIFT = 28;
 
   /** DuckDB refuses a larger limit or offset, and no query has this many rows. */
@@ -57,8 +56,8 @@ public final class SqlPrinter implements PlanNode.Visitor<Select> {
       Environment environment) {
     SqlPrinter printer = new SqlPrinter(sources, environment);
     String sql = printer.statement.sql(printer.withBucket(fragment.accept(printer), layout));
-LOG.debug("Printed {}", sql);
-return sql;
+    LOG.debug("Printed {}", sql);
+    return sql;
   }
 
   private Select withBucket(Select select, OutputLayout layout) {

@@ -39,7 +39,8 @@ record WindowPrinter(Statement statement, PlanNode.Window window) {
                   call.output().type(),
                   (name, arguments) -> name + "(" + arguments + end));
     }
-    return statement.extend(statement.extend(input, statement.expressions().takeInputColumns()), calls);
+    return statement.extend(
+        statement.extend(input, statement.expressions().takeInputColumns()), calls);
   }
 
   private String specification(Frame frame) {

@@ -49,7 +49,10 @@ final class GeneralAggregates extends Chapter {
         end + "(T:orderable, bigint) -> array(T)", call -> "@" + end + "($0, " + howMany(1) + ")");
     aggregate(
             end + "_by(V, K:orderable) -> V",
-            call -> call.type(1).isFloating() && end.equals("max") ? "@arg_min_null($0, - $1)" : "@arg_" + end + "_null($0, " + ranking(call) + ")")
+            call ->
+                call.type(1).isFloating() && end.equals("max")
+                    ? "@arg_min_null($0, - $1)"
+                    : "@arg_" + end + "_null($0, " + ranking(call) + ")")
         .orderSensitive()
         .splitting(
             steps ->

@@ -1,11 +1,10 @@
 package dev.stretto.engine.function.core;
 
-import dev.stretto.model.plan.Exprs;
-
 import dev.stretto.engine.function.Chapter;
 import dev.stretto.engine.function.Invocation;
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.error.StrettoException;
+import dev.stretto.model.plan.Exprs;
 import dev.stretto.model.type.Type;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -26,9 +25,7 @@ final class Logic extends Chapter {
         .exact();
     scalar("greatest(T:orderable...) -> T", call -> extreme(call, "greatest"));
     scalar("least(T:orderable...) -> T", call -> extreme(call, "least"));
-    scalar("$like(T:varchar|char, varchar) -> boolean", Logic::like)
-        .exact()
-        .neverFails();
+    scalar("$like(T:varchar|char, varchar) -> boolean", Logic::like).exact().neverFails();
     scalar("$like(T:varchar|char, varchar, varchar) -> boolean", Logic::likeWithEscape);
     java(
         "java_like_pattern(varchar, varchar) -> varchar",
@@ -65,13 +62,21 @@ final class Logic extends Chapter {
     return call.cast("$0", call.type(0), Type.VARCHAR);
   }
 
-  /** Presto turns a pattern with no wildcard into an equality, which ignores a char column's padding. */
-private static String like(Invocation call) {
- boolean equality = call.type(0).is(Type.Kind.CHAR) && !Exprs.symbols(call.argument(0)).isEmpty() && call.literal(1).filter(pattern -> !pattern.contains("%") && !pattern.contains("_")).isPresent();
- return equality ? "($0 = rtrim($1, ' '))" : "(" + subject(call) + " LIKE $1)";
-}
+  /**
+   * Presto turns a pattern with no wildcard into an equality, which ignores a char column's
+   * padding.
+   */
+  private static String like(Invocation call) {
+    boolean equality =
+        call.type(0).is(Type.Kind.CHAR)
+            && !Exprs.symbols(call.argument(0)).isEmpty()
+            && call.literal(1)
+                .filter(pattern -> !pattern.contains("%") && !pattern.contains("_"))
+                .isPresent();
+    return equality ? "($0 = rtrim($1, ' '))" : "(" + subject(call) + " LIKE $1)";
+  }
 
-private static String likeWithEscape(Invocation call) {
+  private static String likeWithEscape(Invocation call) {
     return subject(call) + " LIKE java_like_pattern($1, $2) ESCAPE '\\'";
   }
 

@@ -1,7 +1,5 @@
 package dev.stretto.engine.function.core;
 
-import java.util.Set;
-
 import dev.stretto.engine.function.Constants;
 import dev.stretto.engine.function.FunctionTable;
 import dev.stretto.engine.function.Invocation;
@@ -14,6 +12,7 @@ import dev.stretto.model.type.Type;
 import dev.stretto.model.type.Type.Kind;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Prints decimal arithmetic in 64 bits, which is several times faster than the 128 that its type
@@ -30,10 +29,15 @@ record NarrowDecimals(Invocation call) {
         : narrow(expr).map(sql -> isArithmetic(expr) ? sql : "(- (- " + sql + "))");
   }
 
-  /** Anything else is negated twice, as CASE and COALESCE are unsafe directly under DuckDB's TRY. */
-private static boolean isArithmetic(Expr expr) { return expr instanceof Call call && Set.of(Operators.ADD, Operators.SUBTRACT, Operators.MULTIPLY).contains(call.function()); }
+  /**
+   * Anything else is negated twice, as CASE and COALESCE are unsafe directly under DuckDB's TRY.
+   */
+  private static boolean isArithmetic(Expr expr) {
+    return expr instanceof Call call
+        && Set.of(Operators.ADD, Operators.SUBTRACT, Operators.MULTIPLY).contains(call.function());
+  }
 
-private static boolean isNarrow(Expr expr) {
+  private static boolean isNarrow(Expr expr) {
     return expr.type().precision() <= DecimalArithmetic.NARROW_DIGITS;
   }
 

@@ -1,20 +1,19 @@
 package dev.stretto.engine.function.core;
 
-import java.util.function.IntFunction;
-
 import dev.stretto.engine.function.AggregateSteps;
 import dev.stretto.engine.function.Chapter;
 import dev.stretto.engine.function.FunctionTable;
 import dev.stretto.engine.function.Invocation;
 import dev.stretto.model.error.ErrorCode;
+import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Call;
 import dev.stretto.model.plan.Expr.Literal;
-import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Exprs;
 import dev.stretto.model.plan.Operators;
 import dev.stretto.model.type.Type;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 
 /**
@@ -39,30 +38,48 @@ final class StatisticalAggregates extends Chapter {
     derive("stddev_pop" + single, c -> root(c.of(0, 0, 0)));
     derive("covar_samp" + pair, c -> c.of(0, 1, 1));
     derive("covar_pop" + pair, c -> c.of(0, 1, 0));
-    derive("corr" + pair, c -> ratio(ratio(c.of(0, 1, 0), root(c.of(0, 0, 0))), root(c.of(1, 1, 0))));
+    derive(
+        "corr" + pair, c -> ratio(ratio(c.of(0, 1, 0), root(c.of(0, 0, 0))), root(c.of(1, 1, 0))));
     derive("regr_slope" + pair, c -> ratio(c.of(0, 1, 0), c.of(1, 1, 0)));
     for (String name : List.of("intercept", "r2", "avgx", "avgy", "sxx", "sxy", "syy")) {
       aggregate("regr_" + name + pair, FINITE.formatted("@regr_" + name + "($0, $1)"));
     }
     aggregate("regr_count" + pair, "nullif(@regr_count($0, $1), 0)");
     aggregate("skewness" + single, call -> shape(call, 3, "sqrt(%1$s) * %3$s / pow(%2$s, 1.5e0)"));
-    aggregate("kurtosis" + single,
-        call -> shape(call, 4, "(%1$s - 1) / ((%1$s - 2) * (%1$s - 3)) * ((%1$s + 1) * %1$s * %3$s / pow(%2$s, 2) - 3 * (%1$s - 1))"));
+    aggregate(
+        "kurtosis" + single,
+        call ->
+            shape(
+                call,
+                4,
+                "(%1$s - 1) / ((%1$s - 2) * (%1$s - 3)) * ((%1$s + 1) * %1$s * %3$s / pow(%2$s, 2) - 3 * (%1$s - 1))"));
     aggregate("geometric_mean(bigint) -> double", StatisticalAggregates::geometricMean);
     aggregate("geometric_mean(T:floating) -> T", StatisticalAggregates::geometricMean);
-    aggregate("entropy(bigint) -> double",
-        "CASE WHEN @min($0) < 0 THEN " + fail(ErrorCode.INVALID_FUNCTION_ARGUMENT, "Entropy count argument must be non-negative")
+    aggregate(
+        "entropy(bigint) -> double",
+        "CASE WHEN @min($0) < 0 THEN "
+            + fail(
+                ErrorCode.INVALID_FUNCTION_ARGUMENT, "Entropy count argument must be non-negative")
             + " WHEN @sum($0) > 0 THEN greatest(log2(@sum($0)) - @sum($0 * log2(greatest($0, 1))) / @sum($0), 0) ELSE 0 END");
     scalar("$finite(double) -> double", FINITE.formatted("$0")).neverFails();
-    aggregate("$moments(double, double) -> row(bigint, double, double, double)",
+    aggregate(
+        "$moments(double, double) -> row(bigint, double, double, double)",
         "row(@regr_count($0, $1), @regr_avgy($0, $1), @regr_avgx($0, $1), @covar_pop($0, $1))");
     aggregate("$merge_moments(T, bigint) -> double", StatisticalAggregates::mergeMoments);
   }
 
   /** Declares both the whole aggregate and its steps from one formula. */
   private void derive(String header, Function<Covariances, Expr> formula) {
-    aggregate(header, call -> call.print(formula.apply((first, second, lost) -> covariance(call, first, second, lost))))
-        .splitting(steps -> Exprs.cast(formula.apply((first, second, lost) -> covariance(steps, first, second, lost)), steps.resultType()));
+    aggregate(
+            header,
+            call ->
+                call.print(
+                    formula.apply((first, second, lost) -> covariance(call, first, second, lost))))
+        .splitting(
+            steps ->
+                Exprs.cast(
+                    formula.apply((first, second, lost) -> covariance(steps, first, second, lost)),
+                    steps.resultType()));
   }
 
   private static Expr root(Expr value) {
@@ -75,12 +92,19 @@ final class StatisticalAggregates extends Chapter {
 
   private static Expr covariance(Invocation call, int first, int second, int lostDegrees) {
     String other = call.print(paired(call::argument, call.size(), first, second));
-    return call.value("@covar_" + (lostDegrees == 0 ? "pop" : "samp") + "($" + first + ", " + other + ")", Type.DOUBLE);
+    return call.value(
+        "@covar_" + (lostDegrees == 0 ? "pop" : "samp") + "($" + first + ", " + other + ")",
+        Type.DOUBLE);
   }
 
   private static Expr covariance(AggregateSteps steps, int first, int second, int lostDegrees) {
-    Expr moments = steps.partial("$moments", steps.argument(first), paired(steps::argument, steps.size(), first, second));
-    return steps.merge("$merge_moments", moments, new Literal(Type.BIGINT, Integer.toString(lostDegrees)));
+    Expr moments =
+        steps.partial(
+            "$moments",
+            steps.argument(first),
+            paired(steps::argument, steps.size(), first, second));
+    return steps.merge(
+        "$merge_moments", moments, new Literal(Type.BIGINT, Integer.toString(lostDegrees)));
   }
 
   /** The second operand, made NULL where an argument that is neither operand is. */
@@ -90,7 +114,8 @@ final class StatisticalAggregates extends Chapter {
       return value;
     }
     Expr missing = Exprs.predicate(Operators.IS_NULL, argument.apply(1 - second));
-    return new Call(Operators.CASE, List.of(missing, new Literal(value.type(), null), value), value.type());
+    return new Call(
+        Operators.CASE, List.of(missing, new Literal(value.type(), null), value), value.type());
   }
 
   /** Measures the parts' means from the first of them, so that no large squares cancel. */
@@ -102,7 +127,11 @@ final class StatisticalAggregates extends Chapter {
           String y = "(#x.f1 - " + parts + "[1].f1)";
           String x = "(#x.f2 - " + parts + "[1].f2)";
           return "(%s - %s * %s / %s) / nullif(%4$s - $1, 0)"
-              .formatted(sum.apply("#x.f3 + " + y + " * " + x), sum.apply(y), sum.apply(x), sum.apply("1"));
+              .formatted(
+                  sum.apply("#x.f3 + " + y + " * " + x),
+                  sum.apply(y),
+                  sum.apply(x),
+                  sum.apply("1"));
         });
   }
 
@@ -114,14 +143,20 @@ final class StatisticalAggregates extends Chapter {
   private static String shape(Invocation call, int power, String formula) {
     return call.let(
         "list_filter(@list(CAST($0 AS DOUBLE)), lambda #x: #x IS NOT NULL)",
-        values -> call.let(
-            "list_avg(" + values + ")",
-            mean -> "CASE WHEN len(" + values + ") >= " + power + " THEN "
-                + formula.formatted(
-                    "CAST(len(" + values + ") AS DOUBLE)",
-                    sum(values, "pow(#x - " + mean + ", 2)"),
-                    sum(values, "pow(#x - " + mean + ", " + power + ")"))
-                + " END"));
+        values ->
+            call.let(
+                "list_avg(" + values + ")",
+                mean ->
+                    "CASE WHEN len("
+                        + values
+                        + ") >= "
+                        + power
+                        + " THEN "
+                        + formula.formatted(
+                            "CAST(len(" + values + ") AS DOUBLE)",
+                            sum(values, "pow(#x - " + mean + ", 2)"),
+                            sum(values, "pow(#x - " + mean + ", " + power + ")"))
+                        + " END"));
   }
 
   private static String sum(String list, String term) {

@@ -54,8 +54,13 @@ final class Sums extends Chapter {
   private static String decimalSum(Invocation call) {
     return new NarrowDecimals(call)
         .print(call.argument(0))
-.map(narrow -> call.attemptPerRow(narrow, 0))
-.map(narrow -> "coalesce(%1$s + %2$s, %1$s, %2$s)".formatted("@sum(" + narrow + ")", "@sum(CASE WHEN " + narrow + " IS NULL THEN $0 END)"))
+        .map(narrow -> call.attemptPerRow(narrow, 0))
+        .map(
+            narrow ->
+                "coalesce(%1$s + %2$s, %1$s, %2$s)"
+                    .formatted(
+                        "@sum(" + narrow + ")",
+                        "@sum(CASE WHEN " + narrow + " IS NULL THEN $0 END)"))
         .orElse("@sum($0)");
   }
 

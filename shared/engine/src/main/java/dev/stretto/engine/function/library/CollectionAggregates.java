@@ -14,9 +14,13 @@ final class CollectionAggregates extends LibraryChapter {
 
   CollectionAggregates() {
     super("Collection aggregate");
-    aggregate("set_agg(T) -> array(T)", "@list(DISTINCT $0)").orderSensitive().splitting(steps -> steps.merge("set_union", steps.partial()));
-    aggregate("$ordered_set_agg(T) -> array(T)", call -> distinct(call, "@list($0)")).orderSensitive();
-aggregate("set_union(array(T)) -> array(T)", call -> distinct(call, "flatten(@list($0))")).orderSensitive();
+    aggregate("set_agg(T) -> array(T)", "@list(DISTINCT $0)")
+        .orderSensitive()
+        .splitting(steps -> steps.merge("set_union", steps.partial()));
+    aggregate("$ordered_set_agg(T) -> array(T)", call -> distinct(call, "@list($0)"))
+        .orderSensitive();
+    aggregate("set_union(array(T)) -> array(T)", call -> distinct(call, "flatten(@list($0))"))
+        .orderSensitive();
     aggregate("histogram(K) -> map(K, bigint)", "@histogram($0)");
     aggregate(
             "map_agg(K, V) -> map(K, V)",
@@ -62,9 +66,11 @@ aggregate("set_union(array(T)) -> array(T)", call -> distinct(call, "flatten(@li
         .orderSensitive();
   }
 
-  private static String distinct(Invocation call, String list) { return call.let(list, all -> call.call("array_distinct", call.value(all, call.resultType()))); }
+  private static String distinct(Invocation call, String list) {
+    return call.let(list, all -> call.call("array_distinct", call.value(all, call.resultType())));
+  }
 
-private static String unlessNoMaps(String union) {
+  private static String unlessNoMaps(String union) {
     return "CASE WHEN @count($0) > 0 THEN " + union + " END";
   }
 

@@ -2,6 +2,7 @@ package dev.stretto.engine.function.library;
 
 import dev.stretto.engine.function.Invocation;
 import dev.stretto.engine.function.library.eval.DateTimeText;
+import dev.stretto.model.error.ErrorCode;
 
 /** Casts among dates and times, and between them and text. */
 final class DateTimeCasts extends LibraryChapter {

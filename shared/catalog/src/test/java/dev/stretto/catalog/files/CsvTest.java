@@ -11,9 +11,12 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
@@ -103,6 +106,56 @@ class CsvTest extends FolderTest {
   void quotedLineBreaksStayInTheirField() throws Exception {
     text("t.csv", "a,b\r\n1,\"x\ny \"\"z\"\"\"\r\n2,w\r\n");
     assertThat(rows("t")).containsExactlyInAnyOrder("1|x\ny \"z\"", "2|w");
+  }
+
+  @Test
+  void anyQuotedTextComesBack() throws Exception {
+    Random random = new Random(7);
+    List<String> pieces =
+        List.of("x", "y z", ",", ";", "\t", "|", "\"", "\n", "\r\n", "\\", "#", "'", "\u00e9", " ");
+    for (int round = 0; round < 40; round++) {
+      String delimiter = pieces.get(2 + random.nextInt(4));
+      String newline = random.nextBoolean() ? "\n" : "\r\n";
+      StringBuilder content = new StringBuilder(String.join(delimiter, "id", "a", "b") + newline);
+      List<String> expected = new ArrayList<>();
+      for (int row = 0; row < 1 + round % 6; row++) {
+        List<String> cells =
+            Stream.generate(
+                    () ->
+                        random
+                            .ints(1 + random.nextInt(4), 0, pieces.size())
+                            .mapToObj(pieces::get)
+                            .collect(Collectors.joining()))
+                .limit(2)
+                .toList();
+        expected.add(row + "|" + String.join("|", cells));
+        content.append(row);
+        cells.forEach(cell -> content.append(delimiter + '"' + cell.replace("\"", "\"\"") + '"'));
+        content.append(newline);
+      }
+      text(round + ".csv", content.toString());
+      assertThat(rows(Integer.toString(round))).as(content.toString()).isEqualTo(expected);
+    }
+  }
+
+  @Test
+  void backslashEscapesAreAnOption() throws Exception {
+    text("t.csv", "a,b\n1,\"say \\\"hi\\\" now\"\n");
+    assertThatThrownBy(() -> rows("t")).hasMessageContaining("t.csv, line 2");
+    text("_t.options.json", "{\"version\": 1, \"backslash_escapes\": true}");
+    assertThat(rows("t")).containsExactly("1|say \"hi\" now");
+  }
+
+  @Test
+  void lineEndingsThatChangePastTheSampleAreNotMisread() throws Exception {
+    String first = "n,day,note\n" + PAST_THE_SAMPLE;
+    String late = "2,2024-01-03,y\n3,2024-01-03,z\n";
+    text("a.csv", first + late.replace("\n", "\r\n"));
+    text("b.csv", first.replace("\n", "\r\n") + late);
+    for (String name : List.of("a", "b")) {
+      assertThatThrownBy(() -> query(Scans.of(table(name)), "SELECT count(*), max(out_2) FROM t"))
+          .hasMessageContaining(name + ".csv");
+    }
   }
 
   @Test

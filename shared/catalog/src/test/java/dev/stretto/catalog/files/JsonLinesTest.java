@@ -4,7 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.stretto.catalog.Scans;
+import dev.stretto.engine.type.SqlText;
 import dev.stretto.engine.type.Zoned;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -46,6 +50,19 @@ class JsonLinesTest extends FolderTest {
     assertThat(rows("t"))
         .containsExactlyInAnyOrder(
             "1|{\"x\":1}|123456789012345678901234567890|null", "one|[2]|null|{}");
+  }
+
+  @Test
+  void compressedFilesReadAlike() throws Exception {
+    for (String name : List.of("t/a.jsonl.gz", "t/b.jsonl.zst")) {
+      Scans.execute(
+          engine,
+          "COPY (FROM range(1000)) TO " + SqlText.string(file(name).toString()) + " (FORMAT json)");
+    }
+    assertThat(query(Scans.of(table("t")), "SELECT sum(out_0) FROM t")).containsExactly("999000");
+    Path cut = file("t/b.jsonl.zst");
+    Files.write(cut, Arrays.copyOf(Files.readAllBytes(cut), (int) Files.size(cut) - 9));
+    assertThatThrownBy(() -> rows("t")).hasMessageContaining("b.jsonl.zst");
   }
 
   @Test

@@ -39,6 +39,7 @@ final class CsvSample {
   private final DataFile file;
   private final String newline;
   private final boolean mixedNewlines;
+  private final boolean backslashes;
   private boolean emptyRows;
   private boolean shortBlankRows;
 
@@ -54,6 +55,7 @@ final class CsvSample {
     this.header = header;
     this.share = head.share();
     this.newline = newline;
+    this.backslashes = Boolean.TRUE.equals(options.backslashEscapes());
     this.mixedNewlines =
         head.whole() && head.text().indexOf('\r') >= 0 && hasOther(head.text(), newline);
     header.names().forEach(name -> columns.put(name, new Evidence()));
@@ -63,9 +65,15 @@ final class CsvSample {
   }
 
   /** Empty if the head holds no whole record. */
-  static Optional<CsvSample> of(DataFile file, TextBytes.Head head, TextOptions options) {
+  static Optional<CsvSample> of(DataFile file, TextBytes.Head raw, TextOptions options) {
+    char quote = options.quoteCharacter();
+    // The parser here knows only doubled quotes, and types do not depend on what is escaped.
+    TextBytes.Head head =
+        Boolean.TRUE.equals(options.backslashEscapes())
+            ? new TextBytes.Head(
+                raw.text().replace("\\\\", "__").replace("\\" + quote, "__"), raw.share())
+            : raw;
     try {
-      char quote = options.quoteCharacter();
       char delimiter =
           options.delimiter() != null ? options.delimiter() : delimiter(file, head, quote);
       List<CsvRecord> records = start(head, delimiter, quote);
@@ -82,7 +90,11 @@ final class CsvSample {
                       options))
           .filter(sample -> head.whole() || sample.rows > 0);
     } catch (CsvParseException | IllegalArgumentException e) {
-      throw file.bad("cannot be read as CSV: " + Throwables.getRootCause(e).getMessage());
+      throw file.bad(
+          "cannot be read as CSV: "
+              + Throwables.getCausalChain(e).stream()
+                  .map(Throwable::getMessage)
+                  .collect(Collectors.joining(": ")));
     }
   }
 
@@ -97,48 +109,61 @@ final class CsvSample {
         .allowExtraCharsAfterClosingQuote(true);
   }
 
-  private static CsvReader<CsvRecord> parse(String text, char delimiter, char quote) {
+  private static CsvReader<CsvRecord> parse(
+      String text, char delimiter, char quote, boolean strict) {
     boolean spacedQuotes = delimiter != '\t' && text.contains(delimiter + " " + quote);
     return parser(delimiter, quote)
         .trimWhitespacesAroundQuotes(spacedQuotes)
-        .allowExtraCharsAfterClosingQuote(!spacedQuotes)
+        .allowExtraCharsAfterClosingQuote(!spacedQuotes && !strict)
         .ofCsvRecord(text);
   }
 
   private static List<CsvRecord> start(TextBytes.Head head, char delimiter, char quote) {
     List<CsvRecord> records =
-        parse(head.text(), delimiter, quote).stream().limit(SNIFFED_RECORDS).toList();
+        parse(head.text(), delimiter, quote, false).stream().limit(SNIFFED_RECORDS).toList();
     return head.whole() || records.isEmpty() ? records : records.subList(0, records.size() - 1);
   }
 
   /**
-   * The one that cuts most lines into the same number of fields, header included. Decimal commas
-   * cut the data evenly too, but not the header, so ties go to the rarer characters.
+   * Decimal commas cut rows as evenly as the real delimiter, so ties go to the rarer characters.
    */
   private static char delimiter(DataFile file, TextBytes.Head head, char quote) {
     char best =
         file.path().toLowerCase(Locale.ROOT).matches(".*\\.(tsv|tab)(\\.\\w+)?") ? '\t' : ',';
-    long bestScore = 0;
+    long bestScore = 1;
     for (char delimiter : DELIMITERS.toCharArray()) {
-      if (head.text().indexOf(delimiter) >= 0) {
-        List<CsvRecord> records = start(head, delimiter, quote);
-        int width = CsvHeader.usualWidth(records);
-        List<CsvRecord> even =
-            records.stream().filter(record -> record.getFieldCount() == width).toList();
-        boolean headed =
-            width > 1
-                && !CsvHeader.startsWithLoneName(records)
-                && (width > 2
-                    || even.get(0) == records.get(0)
-                    || even.stream().anyMatch(CsvHeader::isText));
-        long score = headed ? even.size() * 100_000L + (delimiter == ',' ? width : width + 1) : 0;
-        if (score > 0 && score >= bestScore) {
-          best = delimiter;
-          bestScore = score;
-        }
+      long score = head.text().indexOf(delimiter) < 0 ? 0 : score(head, delimiter, quote);
+      if (score >= bestScore) {
+        best = delimiter;
+        bestScore = score;
       }
     }
     return best;
+  }
+
+  /** Highest if it cuts most lines into the same number of fields, a header among them. */
+  private static long score(TextBytes.Head head, char delimiter, char quote) {
+    List<CsvRecord> records;
+    try {
+      records = start(head, delimiter, quote);
+    } catch (CsvParseException notThisOne) {
+      return 0;
+    }
+    int width = CsvHeader.usualWidth(records);
+    List<CsvRecord> even =
+        records.stream().filter(record -> record.getFieldCount() == width).toList();
+    if (width == 1 || CsvHeader.startsWithLoneName(records)) {
+      return 0;
+    }
+    boolean headed =
+        width > 2 || even.get(0) == records.get(0) || even.stream().anyMatch(CsvHeader::isText);
+    // The wrong delimiter cuts through quoted fields, and leaves their quotes in the pieces.
+    long clean = even.stream().filter(record -> !endsAnyFieldWith(record, quote)).count();
+    return headed ? (even.size() + clean) * 100_000 + (delimiter == ',' ? width : width + 1) : 0;
+  }
+
+  private static boolean endsAnyFieldWith(CsvRecord record, char quote) {
+    return record.getFields().stream().anyMatch(field -> field.endsWith(String.valueOf(quote)));
   }
 
   /** DuckDB would go by the first line break, even one inside quotes. */
@@ -165,7 +190,9 @@ final class CsvSample {
   private void readRows(TextBytes.Head head, TextOptions options) {
     String text = head.whole() ? head.text() + "\n" + END : head.text();
     CsvRows data = new CsvRows(file, columns, options);
-    Iterator<CsvRecord> records = parse(text, dialect.delimiter(), dialect.quote()).iterator();
+    // DuckDB reports text after a closing quote, but not when it is told to allow mixed newlines.
+    Iterator<CsvRecord> records =
+        parse(text, dialect.delimiter(), dialect.quote(), mixedNewlines).iterator();
     for (int index = 0; records.hasNext(); index++) {
       CsvRecord record = records.next();
       if (!records.hasNext()) {
@@ -230,17 +257,19 @@ final class CsvSample {
     boolean blanks = shortBlankRows && share == 1;
     String quote = SqlText.string(dialect.quote() == '\0' ? "" : String.valueOf(dialect.quote()));
     String options =
-        ", auto_detect = false, header = false, skip = %d, delim = %s, quote = %s, escape = %s, new_line = '%s', columns = {%s}%s%s%s"
+        ", auto_detect = false, header = false, skip = %d, delim = %s, quote = %s, escape = %s, new_line = '%s', columns = {%s}%s%s%s%s"
             .formatted(
                 dialect.skipped(),
                 SqlText.string(String.valueOf(dialect.delimiter())),
                 quote,
-                quote,
+                backslashes ? "'\\'" : quote,
                 newline.replace("\r", "\\r").replace("\n", "\\n"),
                 names.stream().map(name -> name + ": 'VARCHAR'").collect(Collectors.joining(", ")),
                 TextTables.compression(file),
                 mixedNewlines ? ", strict_mode = false" : "",
-                blanks ? ", null_padding = true, parallel = false" : "");
+                blanks ? ", null_padding = true" : "",
+                // Threads find where their rows start by the rules that these two relax.
+                blanks || mixedNewlines ? ", parallel = false" : "");
     String all = String.join(", ", names);
     String filter =
         shortBlankRows

@@ -14,11 +14,12 @@ import org.jspecify.annotations.Nullable;
 public record TextOptions(
     @Nullable Character delimiter,
     @Nullable String quote,
+    @JsonProperty("backslash_escapes") @Nullable Boolean backslashEscapes,
     @JsonProperty("header_line") @Nullable Integer headerLine,
     @JsonProperty("decimal_comma") @Nullable Boolean decimalComma,
     @JsonProperty("day_first") @Nullable Boolean dayFirst,
     @Nullable Map<String, Forced> types) {
-  public static final TextOptions NONE = new TextOptions(null, null, null, null, null, null);
+  public static final TextOptions NONE = new TextOptions(null, null, null, null, null, null, null);
 
   public enum Forced {
     @JsonProperty("varchar")

@@ -81,8 +81,8 @@ final class WorkArea {
   Path claim(String write) throws IOException {
     Path folder = Files.createDirectory(folder(write));
     FileChannel claim = open(claimOf(folder));
-    CLAIMS.put(folder, claim);
     claim.lock();
+    CLAIMS.put(folder, claim);
     return folder;
   }
 

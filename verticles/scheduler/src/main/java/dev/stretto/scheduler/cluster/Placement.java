@@ -33,6 +33,7 @@ public final class Placement {
               .thenComparingLong(share -> share.lastGrant));
   private final Set<SlotRequest> seatQueue = new LinkedHashSet<>();
   private final Set<SlotRequest> spareQueue = new LinkedHashSet<>();
+private long grants;
 
   public Placement(NodeId coordinator, SchedulerSettings settings, EventLoop loop) {
     this.loop = loop;
@@ -42,7 +43,7 @@ public final class Placement {
   }
 
   public Share openShare() {
-    return new Share(this, pool.nextGrant());
+    return new Share(this, ++grants);
   }
 
   ClusterShape shape() {
@@ -67,7 +68,8 @@ public final class Placement {
       add(worker);
       return;
     }
-    pool.change(worker, () -> worker.report = report);
+    worker.report = report;
+pool.rerank(worker);
     serveWaiters();
   }
 
@@ -119,7 +121,7 @@ public final class Placement {
     while (served) {
       served =
           serveHungriest()
-              || (!pool.withSeats().isEmpty() && serveFirst(seatQueue))
+              || (pool.hasSeat() && serveFirst(seatQueue))
               || serveFirst(spareQueue);
     }
   }
@@ -163,19 +165,15 @@ public final class Placement {
     Worker worker = slot.worker();
     Share share = slot.share;
     int working = slot.working ? sign : 0;
-    pool.change(
-        worker,
-        () -> {
-          worker.workingTasks += working;
+    worker.workingTasks += working;
           worker.busySlots += working * slot.width();
           worker.waitingTasks += sign - working;
-          worker.lastGrant = sign > 0 ? pool.nextGrant() : worker.lastGrant;
-        });
+          pool.rerank(worker);
     change(
         share,
         () -> {
           share.workingTasks += working;
-          share.lastGrant = sign > 0 ? pool.nextGrant() : share.lastGrant;
+          share.lastGrant = sign > 0 ? ++grants : share.lastGrant;
         });
   }
 

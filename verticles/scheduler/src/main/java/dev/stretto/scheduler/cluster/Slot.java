@@ -8,9 +8,11 @@ import io.vertx.core.Promise;
  * One attempt's place on a worker. It counts against the worker's slots while the attempt works.
  */
 public final class Slot {
-  private final Promise<Void> silent = Promise.promise();
+  private static final Runnable NOBODY_LISTENS = () -> {};
+
   private final Worker worker;
   private final Demand demand;
+private Runnable onSilence = NOBODY_LISTENS;
 
   final Share share;
   boolean working;
@@ -42,9 +44,9 @@ public final class Slot {
     heardAtBeat = worker.heardAtBeat;
   }
 
-  /** Completes if the worker goes on reporting for a whole lease with no word of the attempt. */
-  public Future<Void> silent() {
-    return silent.future();
+  /** Calls back if the worker goes on reporting for a whole lease with no word of the attempt. */
+  public void onSilence(Runnable action) {
+    onSilence = action;
   }
 
   /** The worker was overtaken, or could not be reached: others are preferred for a while. */
@@ -55,11 +57,12 @@ public final class Slot {
 
   /** Idempotent. */
   public void release() {
-    share.placement.release(this);
+    onSilence = NOBODY_LISTENS;
+share.placement.release(this);
   }
 
   void fallSilent() {
-    silent.tryComplete();
+    onSilence.run();
   }
 
   int width() {

@@ -24,12 +24,12 @@ public final class Worker {
 
   boolean lost;
 
-  // The pool sorts by these and by the report, so they change only inside WorkerPool.change.
+  // The pool ranks by these and by the report, and must be told when they change.
   int busySlots;
   int workingTasks;
   int waitingTasks;
   boolean benched;
-  long lastGrant;
+  
 
   Worker(WorkerReport report) {
     this.report = report;

@@ -23,7 +23,7 @@ final class WorkerChooser {
   @Nullable Worker choose(SlotRequest request) {
     Demand demand = request.demand();
     if (demand.kind() == Demand.Kind.SEAT && demand.locality().affinity() != Affinity.HARD) {
-      return firstNotAvoided(pool.withSeats(), demand, pool.byLoad().size() > 1);
+      return firstNotAvoided(pool.bestSeats(), demand, pool.activeCount() > 1);
     }
     Worker near = demand.locality().affinity() == Affinity.SOFT ? freeNearby(demand) : null;
     if (near != null) {
@@ -42,28 +42,26 @@ final class WorkerChooser {
 
   /** False only if no request of the share can have a slot now. */
   boolean mayHaveRoomFor(Share share) {
-    return pool.byLoad().isEmpty()
-        ? !pool.draining().isEmpty()
-        : hasRoom(pool.byLoad().first(), share);
+    return pool.activeCount() == 0 ? !pool.draining().isEmpty() : hasRoom(pool.readiest().get(0), share);
   }
 
   /** Readiest first. */
   private Collection<Worker> eligible(SlotRequest request) {
     Demand demand = request.demand();
-    if (demand.sparesLastWorker() && pool.byLoad().size() < 2) {
+    if (demand.sparesLastWorker() && pool.activeCount() < 2) {
       return List.of();
     }
     if (demand.locality().affinity() == Affinity.HARD) {
       return pool.at(demand.locality().locations());
     }
-    return pool.byLoad().isEmpty() ? lastResort(request.share()) : pool.byLoad();
+    return pool.activeCount() == 0 ? lastResort(request.share()) : pool.readiest();
   }
 
   /** With no active worker, a draining one finishes the queries that it or its own process has. */
   private List<Worker> lastResort(Share share) {
     return pool.draining().stream()
         .filter(worker -> share.workersUsed().contains(worker) || worker.id().equals(coordinator))
-        .sorted(Comparator.comparing(pool::readiness))
+        
         .toList();
   }
 

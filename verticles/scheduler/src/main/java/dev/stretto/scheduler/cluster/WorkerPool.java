@@ -7,36 +7,30 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The workers in order of load, so that the best one is found in logarithmic time. */
+/** The workers in service, indexed so that the best one for a task is found at once. */
 final class WorkerPool {
   /** How ready a worker is for one more task, best first. */
   enum Readiness {
     FREE,
-
     OVERDRAFT,
     FULL
   }
 
+  /** A benched worker comes after all others, so it gets a task only when no other could. */
+  private record Rank(boolean benched, Readiness readiness, double load) {
+    static final Comparator<Rank> BEST_FIRST =
+        Comparator.comparing(Rank::benched).thenComparing(Rank::readiness).thenComparingDouble(Rank::load);
+  }
+
   private final int overdraftTasks;
-  private final Comparator<Worker> leastLoadedFirst =
-      Comparator.<Worker, Boolean>comparing(worker -> worker.benched)
-          .thenComparing(this::readiness)
-          .thenComparingDouble(Worker::load)
-          .thenComparingLong(worker -> worker.lastGrant);
-  private final NavigableSet<Worker> byLoad = new TreeSet<>(leastLoadedFirst);
-  private final NavigableSet<Worker> withSeats =
-      new TreeSet<>(
-          Comparator.<Worker>comparingDouble(
-                  worker -> (double) worker.waitingTasks / worker.slots())
-              .thenComparingLong(worker -> worker.lastGrant));
+  private final Ranking<Rank> active = new Ranking<>(Rank.BEST_FIRST);
+  private final Ranking<Double> withSeats = new Ranking<>(Comparator.<Double>naturalOrder());
   private final Map<String, Set<Worker>> byLocation = new HashMap<>();
   private final Set<Worker> draining = new LinkedHashSet<>();
-  private long grants;
   private @Nullable ClusterShape shape;
 
   WorkerPool(int overdraftTasks) {
@@ -45,7 +39,6 @@ final class WorkerPool {
 
   void add(Worker worker) {
     shape = null;
-    worker.lastGrant = nextGrant();
     if (!worker.isActive()) {
       draining.add(worker);
       return;
@@ -59,7 +52,7 @@ final class WorkerPool {
   void remove(Worker worker) {
     shape = null;
     draining.remove(worker);
-    byLoad.remove(worker);
+    active.remove(worker);
     withSeats.remove(worker);
     for (String location : worker.locations()) {
       byLocation.computeIfPresent(
@@ -67,67 +60,62 @@ final class WorkerPool {
     }
   }
 
-  /** Applies a change to what the worker is sorted by. */
-  void change(Worker worker, Runnable change) {
-    boolean ranked = byLoad.remove(worker);
-    withSeats.remove(worker);
-    change.run();
-    if (ranked) {
+  /** To be called whenever the worker's load has changed. */
+  void rerank(Worker worker) {
+    if (active.contains(worker)) {
       rank(worker);
     }
   }
 
-  /** A benched worker comes after all others, so it gets a task only when no other could. */
   void setBenched(Worker worker, boolean benched) {
     if (worker.benched != benched) {
+      worker.benched = benched;
       shape = null;
-      change(worker, () -> worker.benched = benched);
+      rerank(worker);
     }
-  }
-
-  /** Among equally loaded workers, the one that was granted longest ago comes first. */
-  long nextGrant() {
-    return ++grants;
   }
 
   Readiness readiness(Worker worker) {
     if (worker.hasFreeSlot()) {
       return Readiness.FREE;
     }
-    return worker.workingTasks < worker.slots() + overdraftTasks
-        ? Readiness.OVERDRAFT
-        : Readiness.FULL;
+    return worker.workingTasks < worker.slots() + overdraftTasks ? Readiness.OVERDRAFT : Readiness.FULL;
   }
 
-  /** The active workers, readiest first. */
-  NavigableSet<Worker> byLoad() {
-    return byLoad;
+  int activeCount() {
+    return active.workers().size();
   }
 
-  /** The active workers that have room for a waiting task, those with the fewest first. */
-  NavigableSet<Worker> withSeats() {
-    return withSeats;
+  /** The two readiest active workers. */
+  List<Worker> readiest() {
+    return active.leaders();
+  }
+
+  boolean hasSeat() {
+    return !withSeats.workers().isEmpty();
+  }
+
+  /** Of the active workers with room for a waiting task, the two that have the fewest. */
+  List<Worker> bestSeats() {
+    return withSeats.leaders();
   }
 
   /** The active workers that have one of these ids, hosts or racks, readiest first. */
   List<Worker> at(List<String> locations) {
-    return locations.stream()
-        .flatMap(location -> byLocation.getOrDefault(location, Set.of()).stream())
-        .distinct()
-        .sorted(leastLoadedFirst)
-        .toList();
+    return readiestFirst(
+        locations.stream().flatMap(location -> byLocation.getOrDefault(location, Set.of()).stream()).distinct());
   }
 
-  Set<Worker> draining() {
-    return draining;
+  /** Readiest first. */
+  List<Worker> draining() {
+    return readiestFirst(draining.stream());
   }
 
+  /** The workers that a task would go to: benched or draining ones only if there are no others. */
   ClusterShape shape() {
     if (shape == null) {
-      Collection<Worker> serving =
-          byLoad.isEmpty()
-              ? draining
-              : byLoad.stream().filter(worker -> worker.benched == byLoad.first().benched).toList();
+      List<Worker> fit = active.workers().stream().filter(worker -> !worker.benched).toList();
+      Collection<Worker> serving = activeCount() == 0 ? draining : fit.isEmpty() ? active.workers() : fit;
       shape =
           new ClusterShape(
               serving.size(),
@@ -137,10 +125,20 @@ final class WorkerPool {
     return shape;
   }
 
+  private List<Worker> readiestFirst(Stream<Worker> workers) {
+    return workers.sorted(Comparator.comparing(this::rankOf, Rank.BEST_FIRST)).toList();
+  }
+
+  private Rank rankOf(Worker worker) {
+    return new Rank(worker.benched, readiness(worker), worker.load());
+  }
+
   private void rank(Worker worker) {
-    byLoad.add(worker);
+    active.put(worker, rankOf(worker));
     if (worker.hasSeat() && !worker.benched) {
-      withSeats.add(worker);
+      withSeats.put(worker, (double) worker.waitingTasks / worker.slots());
+    } else {
+      withSeats.remove(worker);
     }
   }
 }

@@ -26,7 +26,5 @@ public record Batch(List<SplitGroup> groups, long weight, Locality locality) {
     return Math.max(1, group.weight());
   }
 
-  public Stream<Split> splits() {
-    return groups.stream().flatMap(group -> group.splits().stream());
-  }
+  
 }

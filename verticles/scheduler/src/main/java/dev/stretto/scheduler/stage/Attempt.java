@@ -75,7 +75,7 @@ public final class Attempt {
             query.session().startMillis());
     Turns turns = query.turns();
     turns.when(query.commands().send(this, new StartTask(spec)), acknowledged::tryComplete);
-    turns.when(slot.silent(), unused -> query.recovery().fellSilent(this));
+    slot.onSilence(() -> turns.execute(() -> query.recovery().fellSilent(this)));
     accountForSlot();
     query.progress().stateChanged(this);
   }

@@ -1,5 +1,6 @@
 package dev.stretto.scheduler.stage;
 
+import dev.stretto.scheduler.stage.StageInputs.Portion;
 import dev.stretto.model.plan.PlanNode.Scan;
 import dev.stretto.model.status.WaitReason;
 import dev.stretto.model.table.SplitGroup;
@@ -31,7 +32,8 @@ final class SourceScheduler implements StageScheduler {
   private final Listing source;
   private final Future<Batch> replicated;
   private final SplitQueue queue = new SplitQueue();
-  private final BatchSizer sizer;
+  private final List<Portion> inputs;
+private final BatchSizer sizer;
   private final boolean underLimit;
   private final Condition allowance;
   private final Set<Locality> busyLanes = new HashSet<>();
@@ -45,7 +47,8 @@ final class SourceScheduler implements StageScheduler {
     this.source = source;
     this.replicated = query.listings().splits(replicated).all();
     this.sizer = new BatchSizer(query.settings().maxBatch().bytes());
-    this.underLimit = underLimit;
+    this.inputs = stage.inputs().whole();
+this.underLimit = underLimit;
     this.allowance = new Condition(query.turns(), () -> allowedGroups() > 0);
   }
 
@@ -140,6 +143,6 @@ final class SourceScheduler implements StageScheduler {
   }
 
   private Work workOf(Batch batch) {
-    return new Work(batch, replicated.result(), stage.inputs().whole());
+    return new Work(batch, replicated.result(), inputs);
   }
 }

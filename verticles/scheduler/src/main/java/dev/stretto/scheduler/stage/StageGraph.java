@@ -1,5 +1,6 @@
 package dev.stretto.scheduler.stage;
 
+import org.jspecify.annotations.Nullable;
 import dev.stretto.model.id.AttemptId;
 import dev.stretto.model.id.SourceId;
 import dev.stretto.model.id.StageId;
@@ -62,11 +63,12 @@ public final class StageGraph {
 
   public Optional<Attempt> attempt(AttemptId id) {
     return Optional.ofNullable(stages.get(id.stage()))
-        .map(StageRun::tasks)
-        .filter(tasks -> id.task() < tasks.size())
-        .map(tasks -> tasks.get(id.task()).attempts())
-        .filter(attempts -> id.attempt() < attempts.size())
-        .map(attempts -> attempts.get(id.attempt()));
+        .map(stage -> numbered(stage.tasks(), id.task()))
+        .map(task -> numbered(task.attempts(), id.attempt()));
+  }
+
+  private static <T> @Nullable T numbered(List<T> all, int number) {
+    return number < all.size() ? all.get(number) : null;
   }
 
   /** What each task of a finished stage made. */

@@ -42,7 +42,7 @@ public final class StageInputs {
   private List<Input> inputs = List.of();
 
   StageInputs(Turns turns) {
-    complete = new Condition(turns, () -> inputs.stream().allMatch(Input::isComplete));
+    complete = new Condition(turns, this::areComplete);
     flowing = new Condition(turns, this::isFlowing);
   }
 
@@ -94,6 +94,15 @@ public final class StageInputs {
   void recheck() {
     complete.recheck();
     flowing.recheck();
+  }
+
+  private boolean areComplete() {
+    for (Input input : inputs) {
+      if (!input.isComplete()) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private boolean isFlowing() {

@@ -75,7 +75,7 @@ public final class StageOutput {
   }
 
   void publish(Attempt attempt) {
-    hasRows |= attempt.hasRows();
+    hasRows = hasRows || attempt.hasRows();
     if (attempt.isFinished()) {
       count(attempt, 1);
     }
@@ -100,7 +100,12 @@ public final class StageOutput {
   }
 
   private boolean isWanted() {
-    return readers.isEmpty() || !readers.stream().allMatch(Reader::isFarBehind);
+    for (Reader reader : readers) {
+      if (!reader.isFarBehind()) {
+        return true;
+      }
+    }
+    return readers.isEmpty();
   }
 
   private void count(Attempt attempt, int sign) {

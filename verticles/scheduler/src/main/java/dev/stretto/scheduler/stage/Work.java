@@ -1,5 +1,6 @@
 package dev.stretto.scheduler.stage;
 
+import java.util.ArrayList;
 import dev.stretto.model.table.Split;
 import dev.stretto.scheduler.split.Batch;
 import dev.stretto.scheduler.stage.StageInputs.Portion;
@@ -14,7 +15,10 @@ import java.util.stream.Stream;
  */
 record Work(Batch batch, Batch replicated, List<Portion> inputs) {
   List<Split> splits() {
-    return Stream.concat(batch.splits(), replicated.splits()).toList();
+    List<Split> splits = new ArrayList<>();
+    batch.groups().forEach(group -> splits.addAll(group.splits()));
+    replicated.groups().forEach(group -> splits.addAll(group.splits()));
+    return splits;
   }
 
   /** Its own splits, for progress. A task with none counts as one, as in Presto. */

@@ -36,6 +36,20 @@ class PlacementTest extends Scripted {
   }
 
   @Test
+  void roomThatAnotherCoordinatorFreesWakesAWaiter() {
+    SimWorker shared = world.addWorkers(1, 4).get(0);
+    shared.lendToOthers(2);
+    world.runFor(1_000);
+    scansTake(60_000);
+    SimClient client = submitScan(SimTable.of(8, TASK));
+    world.runFor(3_000);
+    assertThat(scanAttempts(client)).hasSize(2);
+    shared.lendToOthers(0);
+    world.runFor(1_100);
+    assertThat(scanAttempts(client)).hasSize(4);
+  }
+
+  @Test
   void hardAffinityWaitsForItsWorkerWithoutHoldingUpOtherSplits() {
     world.addWorkers(2, 1);
     SimTable table =

@@ -168,6 +168,19 @@ class RecoveryTest extends Scripted {
   }
 
   @Test
+  void aStageThatIsKnownToBeSoundMayHaveTheLastWorker() {
+    List<SimWorker> workers = world.addWorkers(3, 3);
+    scansTake(20_000);
+    Stage scan = scanStage(SimTable.of(3, TASK));
+    SimClient client = world.submit(plans.gathered(scan));
+    world.runFor(1_500);
+    workers.get(0).kill();
+    world.runFor(1_500);
+    world.worker(client.attempts(scan).get(3).node()).kill();
+    assertThat(client.succeeds().attempts(scan)).anyMatch(attempt -> attempt.attempt() == 2);
+  }
+
+  @Test
   void anInnocentQuerySurvivesKillAfterKill() {
     Deque<SimWorker> workers = new ArrayDeque<>(world.addWorkers(3, 2));
     scansTake(600);

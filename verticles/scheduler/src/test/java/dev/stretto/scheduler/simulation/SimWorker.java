@@ -44,6 +44,7 @@ final class SimWorker {
   private long reports;
   private long cutOffUntil;
   private int slowdown = 1;
+private int slotsTakenByOthers;
 
   SimWorker(World world, NodeId id, int slots, String rack) {
     this.world = world;
@@ -78,6 +79,11 @@ final class SimWorker {
 
   void slowDown(int times) {
     slowdown = times;
+  }
+
+  /** Another coordinator's tasks hold this many slots, as the next report will say. */
+  void lendToOthers(int taken) {
+    slotsTakenByOthers = taken;
   }
 
   /** It exits when it has no task and keeps no output. */
@@ -225,8 +231,7 @@ final class SimWorker {
     tell(
         new WorkerReport(
             status,
-            ++reports,
-            0,
+            ++reports, slotsTakenByOthers,
             MAX_WAITING_TASKS,
             tasks.values().stream().filter(SimTask::isLive).map(SimTask::update).toList(),
             tasks.keySet().stream().map(AttemptId::query).distinct().toList()));

@@ -48,7 +48,7 @@ class SimulationTest {
               "success after a retry",
               "speculation",
               "second execution",
-              "stage CANCELED",
+              "stage CANCELED", "SKIP_STAGE", "BROADCAST_JOIN", "SWAP_JOIN_SIDES",
               "USER_CANCELED",
               "DIVISION_BY_ZERO",
               "NO_NODES_AVAILABLE",

@@ -33,7 +33,7 @@ public final class Placement {
               .thenComparingLong(share -> share.lastGrant));
   private final Set<SlotRequest> seatQueue = new LinkedHashSet<>();
   private final Set<SlotRequest> spareQueue = new LinkedHashSet<>();
-private long grants;
+  private long grants;
 
   public Placement(NodeId coordinator, SchedulerSettings settings, EventLoop loop) {
     this.loop = loop;
@@ -69,7 +69,7 @@ private long grants;
       return;
     }
     worker.report = report;
-pool.rerank(worker);
+    pool.rerank(worker);
     serveWaiters();
   }
 
@@ -120,9 +120,7 @@ pool.rerank(worker);
     boolean served = true;
     while (served) {
       served =
-          serveHungriest()
-              || (pool.hasSeat() && serveFirst(seatQueue))
-              || serveFirst(spareQueue);
+          serveHungriest() || (pool.hasSeat() && serveFirst(seatQueue)) || serveFirst(spareQueue);
     }
   }
 
@@ -166,9 +164,9 @@ pool.rerank(worker);
     Share share = slot.share;
     int working = slot.working ? sign : 0;
     worker.workingTasks += working;
-          worker.busySlots += working * slot.width();
-          worker.waitingTasks += sign - working;
-          pool.rerank(worker);
+    worker.busySlots += working * slot.width();
+    worker.waitingTasks += sign - working;
+    pool.rerank(worker);
     change(
         share,
         () -> {

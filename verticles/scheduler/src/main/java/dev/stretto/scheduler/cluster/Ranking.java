@@ -60,7 +60,8 @@ final class Ranking<R> {
 
   private void leaveTier(Worker worker, @Nullable R rank) {
     if (rank != null) {
-      tiers.computeIfPresent(rank, (unused, tier) -> tier.remove(worker) && tier.isEmpty() ? null : tier);
+      tiers.computeIfPresent(
+          rank, (unused, tier) -> tier.remove(worker) && tier.isEmpty() ? null : tier);
     }
   }
 }

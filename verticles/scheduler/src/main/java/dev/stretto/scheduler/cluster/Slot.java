@@ -1,8 +1,6 @@
 package dev.stretto.scheduler.cluster;
 
 import dev.stretto.model.task.TaskSpec.Room;
-import io.vertx.core.Future;
-import io.vertx.core.Promise;
 
 /**
  * One attempt's place on a worker. It counts against the worker's slots while the attempt works.
@@ -12,7 +10,7 @@ public final class Slot {
 
   private final Worker worker;
   private final Demand demand;
-private Runnable onSilence = NOBODY_LISTENS;
+  private Runnable onSilence = NOBODY_LISTENS;
 
   final Share share;
   boolean working;
@@ -58,7 +56,7 @@ private Runnable onSilence = NOBODY_LISTENS;
   /** Idempotent. */
   public void release() {
     onSilence = NOBODY_LISTENS;
-share.placement.release(this);
+    share.placement.release(this);
   }
 
   void fallSilent() {

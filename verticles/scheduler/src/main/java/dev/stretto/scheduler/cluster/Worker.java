@@ -29,7 +29,6 @@ public final class Worker {
   int workingTasks;
   int waitingTasks;
   boolean benched;
-  
 
   Worker(WorkerReport report) {
     this.report = report;

@@ -4,7 +4,6 @@ import dev.stretto.model.id.NodeId;
 import dev.stretto.model.table.SplitGroup.Affinity;
 import dev.stretto.scheduler.cluster.WorkerPool.Readiness;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +41,9 @@ final class WorkerChooser {
 
   /** False only if no request of the share can have a slot now. */
   boolean mayHaveRoomFor(Share share) {
-    return pool.activeCount() == 0 ? !pool.draining().isEmpty() : hasRoom(pool.readiest().get(0), share);
+    return pool.activeCount() == 0
+        ? !pool.draining().isEmpty()
+        : hasRoom(pool.readiest().get(0), share);
   }
 
   /** Readiest first. */
@@ -61,7 +62,6 @@ final class WorkerChooser {
   private List<Worker> lastResort(Share share) {
     return pool.draining().stream()
         .filter(worker -> share.workersUsed().contains(worker) || worker.id().equals(coordinator))
-        
         .toList();
   }
 

@@ -23,7 +23,9 @@ final class WorkerPool {
   /** A benched worker comes after all others, so it gets a task only when no other could. */
   private record Rank(boolean benched, Readiness readiness, double load) {
     static final Comparator<Rank> BEST_FIRST =
-        Comparator.comparing(Rank::benched).thenComparing(Rank::readiness).thenComparingDouble(Rank::load);
+        Comparator.comparing(Rank::benched)
+            .thenComparing(Rank::readiness)
+            .thenComparingDouble(Rank::load);
   }
 
   private final int overdraftTasks;
@@ -79,7 +81,9 @@ final class WorkerPool {
     if (worker.hasFreeSlot()) {
       return Readiness.FREE;
     }
-    return worker.workingTasks < worker.slots() + overdraftTasks ? Readiness.OVERDRAFT : Readiness.FULL;
+    return worker.workingTasks < worker.slots() + overdraftTasks
+        ? Readiness.OVERDRAFT
+        : Readiness.FULL;
   }
 
   int activeCount() {
@@ -103,7 +107,9 @@ final class WorkerPool {
   /** The active workers that have one of these ids, hosts or racks, readiest first. */
   List<Worker> at(List<String> locations) {
     return readiestFirst(
-        locations.stream().flatMap(location -> byLocation.getOrDefault(location, Set.of()).stream()).distinct());
+        locations.stream()
+            .flatMap(location -> byLocation.getOrDefault(location, Set.of()).stream())
+            .distinct());
   }
 
   /** Readiest first. */
@@ -115,7 +121,8 @@ final class WorkerPool {
   ClusterShape shape() {
     if (shape == null) {
       List<Worker> fit = active.workers().stream().filter(worker -> !worker.benched).toList();
-      Collection<Worker> serving = activeCount() == 0 ? draining : fit.isEmpty() ? active.workers() : fit;
+      Collection<Worker> serving =
+          activeCount() == 0 ? draining : fit.isEmpty() ? active.workers() : fit;
       shape =
           new ClusterShape(
               serving.size(),

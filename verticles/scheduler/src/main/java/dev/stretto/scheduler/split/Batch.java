@@ -1,12 +1,10 @@
 package dev.stretto.scheduler.split;
 
-import dev.stretto.model.table.Split;
 import dev.stretto.model.table.SplitGroup;
 import dev.stretto.scheduler.cluster.Locality;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The splits of one task. */
 public record Batch(List<SplitGroup> groups, long weight, Locality locality) {
@@ -25,6 +23,4 @@ public record Batch(List<SplitGroup> groups, long weight, Locality locality) {
   static long weightOf(SplitGroup group) {
     return Math.max(1, group.weight());
   }
-
-  
 }

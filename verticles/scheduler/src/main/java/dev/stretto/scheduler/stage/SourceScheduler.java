@@ -1,6 +1,5 @@
 package dev.stretto.scheduler.stage;
 
-import dev.stretto.scheduler.stage.StageInputs.Portion;
 import dev.stretto.model.plan.PlanNode.Scan;
 import dev.stretto.model.status.WaitReason;
 import dev.stretto.model.table.SplitGroup;
@@ -13,6 +12,7 @@ import dev.stretto.scheduler.split.Batch;
 import dev.stretto.scheduler.split.BatchSizer;
 import dev.stretto.scheduler.split.Listing;
 import dev.stretto.scheduler.split.SplitQueue;
+import dev.stretto.scheduler.stage.StageInputs.Portion;
 import io.vertx.core.Future;
 import java.util.HashSet;
 import java.util.List;
@@ -33,7 +33,7 @@ final class SourceScheduler implements StageScheduler {
   private final Future<Batch> replicated;
   private final SplitQueue queue = new SplitQueue();
   private final List<Portion> inputs;
-private final BatchSizer sizer;
+  private final BatchSizer sizer;
   private final boolean underLimit;
   private final Condition allowance;
   private final Set<Locality> busyLanes = new HashSet<>();
@@ -48,7 +48,7 @@ private final BatchSizer sizer;
     this.replicated = query.listings().splits(replicated).all();
     this.sizer = new BatchSizer(query.settings().maxBatch().bytes());
     this.inputs = stage.inputs().whole();
-this.underLimit = underLimit;
+    this.underLimit = underLimit;
     this.allowance = new Condition(query.turns(), () -> allowedGroups() > 0);
   }
 

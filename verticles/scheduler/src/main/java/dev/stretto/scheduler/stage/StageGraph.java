@@ -1,6 +1,5 @@
 package dev.stretto.scheduler.stage;
 
-import org.jspecify.annotations.Nullable;
 import dev.stretto.model.id.AttemptId;
 import dev.stretto.model.id.SourceId;
 import dev.stretto.model.id.StageId;
@@ -26,6 +25,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A query's stages, linked as its current plan has them. */
 public final class StageGraph {

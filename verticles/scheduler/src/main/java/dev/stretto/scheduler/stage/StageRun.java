@@ -268,7 +268,8 @@ public final class StageRun {
 
   /** Whether an attempt whose rows are on offer waits for the client to read them. */
   public boolean hasParkedAttempt() {
-    return !parked.isEmpty() && parked.stream().anyMatch(attempt -> attempt.task().publishes(attempt));
+    return !parked.isEmpty()
+        && parked.stream().anyMatch(attempt -> attempt.task().publishes(attempt));
   }
 
   /** Whether a task of this stage is using a slot. */

@@ -1,11 +1,10 @@
 package dev.stretto.scheduler.stage;
 
-import java.util.ArrayList;
 import dev.stretto.model.table.Split;
 import dev.stretto.scheduler.split.Batch;
 import dev.stretto.scheduler.stage.StageInputs.Portion;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * What a task reads, which is the same for every attempt.

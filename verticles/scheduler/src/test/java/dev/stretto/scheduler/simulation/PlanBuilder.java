@@ -94,6 +94,11 @@ final class PlanBuilder {
         buckets == 1
             ? OutputLayout.UNDIVIDED
             : new OutputLayout(fragment.outputs(), buckets, List.of());
+    // A scan that is expected to be large tempts the runtime optimizer to broadcast its join.
+    Estimate estimate =
+        distribution == Distribution.GROUPED || (distribution == Distribution.SOURCE && !repeatable)
+            ? new Estimate(1e6, 1e9)
+            : Estimate.UNKNOWN;
     stages.addFirst(
         new Stage(
             new StageId(stages.size()),
@@ -102,7 +107,7 @@ final class PlanBuilder {
             layout,
             materialized,
             repeatable,
-            Estimate.UNKNOWN));
+            estimate));
     return stages.getFirst();
   }
 

@@ -44,7 +44,7 @@ final class SimWorker {
   private long reports;
   private long cutOffUntil;
   private int slowdown = 1;
-private int slotsTakenByOthers;
+  private int slotsTakenByOthers;
 
   SimWorker(World world, NodeId id, int slots, String rack) {
     this.world = world;
@@ -231,7 +231,8 @@ private int slotsTakenByOthers;
     tell(
         new WorkerReport(
             status,
-            ++reports, slotsTakenByOthers,
+            ++reports,
+            slotsTakenByOthers,
             MAX_WAITING_TASKS,
             tasks.values().stream().filter(SimTask::isLive).map(SimTask::update).toList(),
             tasks.keySet().stream().map(AttemptId::query).distinct().toList()));

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * the engine's types. With no columns it gives one column of any type, so that rows can be counted.
  */
 public sealed interface ScanSource {
-  /** A DuckDB SELECT. */
-  record Sql(String select, Check check) implements ScanSource {}
+  /** A DuckDB SELECT, with about how many stored rows and bytes its splits cover. */
+  record Sql(String select, Check check, long rows, long bytes) implements ScanSource {}
 
   record Arrow(Function<BufferAllocator, ArrowReader> open) implements ScanSource {}
 

@@ -90,7 +90,7 @@ public final class WorkerVerticle extends VerticleBase {
 
   @Override
   public Future<?> start() {
-    WarmUp.start(facilities, threads);
+    WarmUp.start(vertx, facilities, threads);
     scheduleBeat();
     EventBus bus = vertx.eventBus();
     bus.<Message>localConsumer(Addresses.MEMBERSHIP, message -> onClusterEvent(message.body()));
@@ -192,6 +192,9 @@ public final class WorkerVerticle extends VerticleBase {
         BEAT_MILLIS,
         id -> {
           scheduleBeat();
+          // A late reader or command can leave a trace of a query whose coordinator has been
+          // reaped.
+          tasks.queries().forEach(query -> link(query.coordinator()));
           for (NodeId coordinator : List.copyOf(coordinators.keySet())) {
             if (link(coordinator).beat() * BEAT_MILLIS > settings.coordinatorTimeout().toMillis()) {
               reap(coordinator, "has gone silent");

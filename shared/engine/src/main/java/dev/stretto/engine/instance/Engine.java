@@ -3,6 +3,7 @@ package dev.stretto.engine.instance;
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.error.StrettoException;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -74,6 +75,12 @@ public final class Engine implements AutoCloseable {
     if (closed) {
       throw new StrettoException(ErrorCode.SERVER_SHUTTING_DOWN, "The node is shutting down");
     }
+    if (spill != null && !Files.isDirectory(spill.path())) {
+      // Systems clear old files from their temporary folders, even under a running process.
+      spill.close();
+      spill = null;
+      retireInstances();
+    }
     if (spill == null) {
       try {
         spill = SpillFolder.create(spillParent);
@@ -107,6 +114,7 @@ public final class Engine implements AutoCloseable {
    * other instance holds most of the memory, this is one of its connections.
    */
   public synchronized Lease connectWide() throws SQLException {
+    spillFolder();
     if (wideLeases == 0) {
       wideShare = takeShareFromNarrow();
     }
@@ -145,6 +153,7 @@ public final class Engine implements AutoCloseable {
   }
 
   private Instance narrow() throws SQLException {
+    spillFolder();
     if (narrow == null) {
       narrow = open(1, memoryBytes - wideShare);
     }

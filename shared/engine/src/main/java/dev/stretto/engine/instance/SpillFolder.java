@@ -86,7 +86,9 @@ final class SpillFolder implements AutoCloseable {
   @Override
   public void close() {
     try (lock) {
-      delete(path);
+      if (Files.exists(path)) {
+        delete(path);
+      }
     } catch (IOException | UncheckedIOException e) {
       LOG.warn("Could not remove the spill folder {}: {}", path, e.toString());
     }

@@ -10,12 +10,9 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Puts DuckDB's errors in the user's terms. Its own text, which may quote SQL, goes to the log. */
+/** Puts DuckDB's errors in the user's terms. Its own text, which may quote SQL, is left out. */
 public final class EngineErrors {
-  private static final Logger LOG = LoggerFactory.getLogger(EngineErrors.class);
 
   private static final Map<String, String> INTEGER_NAMES =
       Map.of("8", "tinyint", "16", "smallint", "32", "integer", "64", "bigint");
@@ -105,11 +102,9 @@ public final class EngineErrors {
               ? Optional.of(known.failure())
               : recognize(String.valueOf(cause.getMessage()));
       if (failure.isPresent()) {
-        LOG.debug("A task failed", thrown);
         return failure.get();
       }
     }
-    LOG.error("A task failed unexpectedly", thrown);
     return Failure.of(
         ErrorCode.GENERIC_INTERNAL_ERROR,
         "The query could not be run; the worker's log has the cause");

@@ -89,7 +89,12 @@ class EngineTest {
   }
 
   @Test
-  void spillsWhatDoesNotFitAndLeavesNoFiles() throws Exception {
+  void spillsWhatDoesNotFitEvenAfterItsFolderWasClearedAway() throws Exception {
+    value("SELECT 1");
+    Path cleared = engine.spillFolder();
+    Files.delete(cleared.resolve("lock"));
+    Files.delete(cleared);
+
     assertThat(
             value(
                 "SELECT count(*) FROM (SELECT i, min(i) m, max(i) n FROM range(2500000) t(i) GROUP BY i) WHERE m = n"))

@@ -45,9 +45,7 @@ final class RemoteReader implements PageReader {
   }
 
   void start(Future<HttpClientRequest> connected) {
-    if (!stopped) {
-      timer = context.owner().setPeriodic(Wire.ALIVE_INTERVAL_MILLIS, id -> onInterval());
-    }
+    watchForSilence();
     connected.compose(this::send).onSuccess(this::onResponse).onFailure(this::fail);
   }
 
@@ -91,7 +89,15 @@ final class RemoteReader implements PageReader {
     queuedBytes += page.length;
   }
 
+  /** Each interval is timed from the last, so a stall of this process counts as one. */
+  private void watchForSilence() {
+    if (!stopped) {
+      timer = context.owner().setTimer(Wire.ALIVE_INTERVAL_MILLIS, id -> onInterval());
+    }
+  }
+
   private void onInterval() {
+    watchForSilence();
     if (!paused && ++silentIntervals > MAX_SILENT_INTERVALS) {
       fail("its node has gone silent");
     }

@@ -105,11 +105,27 @@ record ColumnView(
     };
   }
 
-  long byteSize() {
-    long size = dataBytes() + (layout.hasOffsets() ? (long) length * Integer.BYTES : 0);
-    for (ColumnView child : children) {
-      size += child.byteSize();
+  /** About how many bytes these rows take. */
+  long byteSize(int from, int to) {
+    if (from == to) {
+      return 0;
     }
-    return size + bytesForBits(length);
+    long size = bytesForBits(to - from) + (long) (to - from) * layout.width();
+    if (!layout.hasOffsets()) {
+      return size + byteSize(children, from, to);
+    }
+    size += (long) (to - from) * Integer.BYTES;
+    return size
+        + (layout.hasData()
+            ? offset(to) - offset(from)
+            : byteSize(children, offset(from), offset(to)));
+  }
+
+  static long byteSize(List<ColumnView> columns, int from, int to) {
+    long size = 0;
+    for (ColumnView column : columns) {
+      size += column.byteSize(from, to);
+    }
+    return size;
   }
 }

@@ -1,6 +1,9 @@
 package dev.stretto.exchange.page;
 
+import dev.stretto.model.error.ErrorCode;
+import dev.stretto.model.error.StrettoException;
 import dev.stretto.model.plan.Stage.OutputLayout;
+import dev.stretto.model.session.Units;
 import java.util.List;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -17,6 +20,10 @@ public final class Partitioner {
 
   /** What all the unfinished pages of one task may hold together. */
   private static final int PENDING_BYTES = 8 << 20;
+
+  /** A row is copied a few times on the heap, and running out of that ends the process. */
+  private static final long MAX_ROW_BYTES =
+      Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16);
 
   public interface Sink {
     void add(int bucket, byte[] page);
@@ -54,7 +61,7 @@ public final class Partitioner {
     Batch batch = new Batch(root.getRowCount(), columns.subList(0, format.layouts().size()));
     summaries.forEach(summary -> summary.add(batch));
     long bytes = batch.byteSize();
-    int rowsPerPage = (int) Math.max(1, (long) pageBytes * batch.rows() / bytes);
+    int rowsPerPage = (int) Math.max(1, pageBytes / rowBytes(batch, bytes));
     if (hashed) {
       int[] starts = sortByBucket(columns.get(columns.size() - 1));
       for (int bucket = 0; bucket < builders.length; bucket++) {
@@ -66,6 +73,21 @@ public final class Partitioner {
       gather(0, batch, batch.allRows(), 0, batch.rows(), rowsPerPage);
       flush();
     }
+  }
+
+  /** The average size of a row or, in a batch so large that it matters, the greatest. */
+  private static long rowBytes(Batch batch, long bytes) {
+    if (bytes <= PENDING_BYTES) {
+      return Math.max(1, bytes / batch.rows());
+    }
+    long largest = batch.largestRowBytes();
+    if (largest > MAX_ROW_BYTES) {
+      throw new StrettoException(
+          ErrorCode.EXCEEDED_LOCAL_MEMORY_LIMIT,
+          "A row of %s is larger than the %s that this worker's memory allows"
+              .formatted(Units.formatBytes(largest), Units.formatBytes(MAX_ROW_BYTES)));
+    }
+    return largest;
   }
 
   /** Fills {@link #sortedRows}, and returns where each bucket starts in it and the last ends. */
@@ -101,8 +123,13 @@ public final class Partitioner {
         builders[bucket] = builder;
       }
       builder.append(batch, rows, start, start + Math.min(rowsPerPage, to - start));
-      if (builder.byteSize() >= pageBytes / 8 * 7) {
+      long size = builder.byteSize();
+      if (size >= pageBytes / 8 * 7) {
         sink.add(bucket, builder.build());
+      }
+      if (size > 4L * pageBytes) {
+        // Its arrays have grown for unusual rows, and every bucket's might.
+        builders[bucket] = null;
       }
     }
   }

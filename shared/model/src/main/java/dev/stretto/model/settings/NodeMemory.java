@@ -15,7 +15,7 @@ public record NodeMemory(long heapBytes, long bufferBytes, long engineBytes) {
   private static final long SMALLEST_HEAP = 192 * MB;
 
   /** Classes, compiled code, thread stacks and the native libraries. */
-  private static final long RUNTIME = 160 * MB;
+  private static final long RUNTIME = 192 * MB;
 
   public static NodeMemory of(ByteSize total) {
     if (total.bytes() < SMALLEST) {

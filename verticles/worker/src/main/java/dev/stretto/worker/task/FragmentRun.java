@@ -33,7 +33,7 @@ final class FragmentRun {
   /** A batch of an undivided output becomes one page, and a hashed one is spread over many. */
   private static final int BATCH_ROWS = 8192;
 
-  private static final int HASHED_BATCH_ROWS = 32768;
+  private static final int HASHED_BATCH_ROWS = 16384;
 
   private final Task task;
   private final TaskSpec spec;
@@ -68,6 +68,7 @@ final class FragmentRun {
       }
       task.checkNotStopped();
       sources.check(null, facilities.engine());
+      sources.countScans(spec.fragment());
     }
     // Before the end is marked, for a reader that sees it may take and drop the pages.
     List<byte[]> inline = output.inline();

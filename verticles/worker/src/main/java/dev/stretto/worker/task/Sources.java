@@ -8,6 +8,7 @@ import dev.stretto.exchange.Pages;
 import dev.stretto.exchange.input.InputReader;
 import dev.stretto.exchange.page.RowOrder;
 import dev.stretto.model.id.SourceId;
+import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.plan.PlanNode.RemoteSource;
 import dev.stretto.model.plan.PlanNode.Scan;
 import dev.stretto.model.status.WaitReason;
@@ -28,7 +29,7 @@ final class Sources implements AutoCloseable {
   private final Task task;
   private final Map<SourceId, String> selects = new HashMap<>();
   private final Map<String, ExportedStream> streams = new HashMap<>();
-  private final List<ScanSource.Check> checks = new ArrayList<>();
+  private final List<ScanSource.Sql> scans = new ArrayList<>();
 
   Sources(Task task) {
     this.task = task;
@@ -44,7 +45,7 @@ final class Sources implements AutoCloseable {
               .read(scan, splits.getOrDefault(scan.id(), List.of()));
       if (source instanceof ScanSource.Sql sql) {
         selects.put(scan.id(), sql.select());
-        checks.add(sql.check());
+        scans.add(sql);
       } else {
         add(scan.id(), ((ScanSource.Arrow) source).open().apply(Pages.ALLOCATOR));
       }
@@ -83,7 +84,23 @@ final class Sources implements AutoCloseable {
 
   /** Throws if a source changed while it was read, or caused the engine's error. */
   void check(@Nullable String engineError, Engine engine) {
-    checks.forEach(check -> check.after(engineError, engine));
+    scans.forEach(scan -> scan.check().after(engineError, engine));
+  }
+
+  /** DuckDB does not say what it scanned, so the splits count once they are known to be read. */
+  void countScans(PlanNode fragment) {
+    if (!mayStopEarly(fragment)) {
+      scans.forEach(scan -> task.meter().addInput(scan.rows(), scan.bytes()));
+    }
+  }
+
+  private static boolean mayStopEarly(PlanNode fragment) {
+    return fragment.find(PlanNode.Limit.class).stream()
+        .map(PlanNode.Limit::input)
+        .anyMatch(
+            input ->
+                input.find(PlanNode.Sort.class).isEmpty()
+                    && input.find(PlanNode.Aggregate.class).isEmpty());
   }
 
   @Override

@@ -171,9 +171,9 @@ public final class Task {
             ? Failure.of(ErrorCode.EXCEEDED_LOCAL_MEMORY_LIMIT, "A worker ran out of heap memory")
             : EngineErrors.translate(cause);
     if (failure.code() == ErrorCode.GENERIC_INTERNAL_ERROR) {
-      LOG.warn("Task {} failed", id(), cause);
+      LOG.error("Task {} failed unexpectedly", id(), cause);
     } else {
-      LOG.debug("Task {} failed: {}", id(), failure.message());
+      LOG.debug("Task {} failed: {}", id(), failure.message(), cause);
     }
     return new Outcome(
         TaskState.FAILED,

@@ -1,5 +1,6 @@
 package dev.stretto.worker.task;
 
+import dev.stretto.exchange.Exchange;
 import dev.stretto.model.id.AttemptId;
 import dev.stretto.model.id.NodeId;
 import dev.stretto.model.id.QueryId;
@@ -15,18 +16,15 @@ import dev.stretto.model.task.TaskSpec;
 import dev.stretto.model.type.Type;
 import dev.stretto.worker.slot.QueryUsage;
 import dev.stretto.worker.slot.Slots;
+import io.vertx.core.Vertx;
 import java.util.List;
 import java.util.concurrent.Executor;
 
 /** Runs one empty task, so that the first real one finds DuckDB, Arrow and the printer loaded. */
 public final class WarmUp implements Task.Listener {
-  private final Facilities facilities;
+  private WarmUp() {}
 
-  private WarmUp(Facilities facilities) {
-    this.facilities = facilities;
-  }
-
-  public static void start(Facilities shared, Executor threads) {
+  public static void start(Vertx vertx, Facilities shared, Executor threads) {
     SourceId source = new SourceId(0);
     PlanNode fragment =
         new PlanNode.Aggregate(
@@ -36,7 +34,7 @@ public final class WarmUp implements Task.Listener {
             List.of(AggregateCall.of(new Symbol("n", Type.BIGINT), "count")));
     TaskSpec spec =
         new TaskSpec(
-            new AttemptId(new QueryId("warm_up_" + NodeId.random()), new StageId(0), 0, 0),
+            new AttemptId(new QueryId("warm_up"), new StageId(0), 0, 0),
             fragment,
             OutputLayout.UNDIVIDED,
             List.of(),
@@ -45,21 +43,17 @@ public final class WarmUp implements Task.Listener {
             false,
             "UTC",
             0);
-    // It takes none of the worker's slots.
+    // It takes none of the worker's slots, and leaves nothing in its exchange.
+    Exchange exchange = new Exchange(vertx, NodeId.random(), new Exchange.Limits(1 << 20, 0), null);
     Facilities own =
         new Facilities(
-            shared.engine(),
-            shared.exchange(),
-            shared.catalogs(),
-            new Slots(1, 1, System::nanoTime));
-    new Task(spec, new QueryUsage(), own, new WarmUp(own)).submit(threads);
+            shared.engine(), exchange, shared.catalogs(), new Slots(1, 1, System::nanoTime));
+    new Task(spec, new QueryUsage(), own, new WarmUp()).submit(threads);
   }
 
   @Override
   public void onFirstOutput(Task task) {}
 
   @Override
-  public void onExit(Task task) {
-    facilities.exchange().outputs().release(task.id().query());
-  }
+  public void onExit(Task task) {}
 }

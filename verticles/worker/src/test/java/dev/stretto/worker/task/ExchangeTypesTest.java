@@ -1,6 +1,7 @@
 package dev.stretto.worker.task;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.stretto.engine.instance.Engine;
 import dev.stretto.engine.instance.Lease;
@@ -153,6 +154,17 @@ class ExchangeTypesTest {
         write("SELECT repeat('x', 5000) FROM range(3000)", 1, List.of(), 8192).get(0);
     assertThat(wide).allSatisfy(page -> assertThat(page.length).isLessThan(1 << 20));
     assertThat(wide.stream().mapToInt(Pages::rows).sum()).isEqualTo(3000);
+  }
+
+  @Test
+  void aFewLargeRowsGetPagesOfTheirOwnAndAnEnormousOneIsRefused() throws Exception {
+    String uneven =
+        "SELECT [repeat('x', CASE WHEN i < 9 THEN 1000000 ELSE 0 END)] FROM range(5000) t(i)";
+    assertThat(write(uneven, 1, List.of(), 8192).get(0))
+        .allSatisfy(page -> assertThat(page.length).isLessThan(1 << 20));
+    assertThatThrownBy(
+            () -> write("SELECT repeat('x', 70000000 + i) FROM range(1) t(i)", 1, List.of(), 8192))
+        .hasMessageStartingWith("A row of 66.8MB is larger than");
   }
 
   @Test

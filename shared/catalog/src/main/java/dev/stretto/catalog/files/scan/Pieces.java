@@ -33,6 +33,15 @@ record Pieces(List<Piece> pieces, @Nullable KeyRange keys) {
       long endRow,
       long fileRows,
       long wantedRows) {
+    long rows() {
+      return endRow - firstRow;
+    }
+
+    /** Its share of the file, by rows. */
+    long bytes() {
+      return Math.round((double) file.size() * rows() / Math.max(1, fileRows));
+    }
+
     Piece whole() {
       return new Piece(file, shape, partition, 0, fileRows, fileRows, wantedRows);
     }

@@ -65,7 +65,13 @@ public final class ScanSql {
     } else {
       sql.addKeys(details);
     }
-    return new ScanSource.Sql(union(sql.selects), new ScanCheck(files));
+    List<Piece> pieces =
+        details.stream().flatMap(detail -> detail.pieces().stream()).distinct().toList();
+    return new ScanSource.Sql(
+        union(sql.selects),
+        new ScanCheck(files),
+        pieces.stream().mapToLong(Piece::rows).sum(),
+        pieces.stream().mapToLong(Piece::bytes).sum());
   }
 
   /** Balanced, since DuckDB limits how deep a statement may be. */

@@ -53,7 +53,14 @@ final class RandomQueries {
           case 1, 2, 3, 4 -> join(from, x, depth);
           case 5, 6 -> "SELECT * FROM " + from + " WHERE " + subquery(x, depth);
           case 7, 8 -> aggregate(from);
-          case 9 -> "SELECT id, k, " + window() + " AS v, s FROM " + from;
+          case 9 ->
+              "SELECT * FROM (SELECT id, k, "
+                  + window()
+                  + " AS v, s FROM "
+                  + from
+                  + ") "
+                  + alias()
+                  + pick("", " WHERE v <= 3");
           case 10 ->
               "SELECT * FROM "
                   + from

@@ -143,7 +143,7 @@ class SameAnswersTest {
     return session;
   }
 
-  private static Answer answer(Result result) {
+  static Answer answer(Result result) {
     return new Answer(
         result.rows().stream()
             .map(

@@ -3,6 +3,7 @@ package dev.stretto.planner.distribution;
 import dev.stretto.model.plan.AggregateCall;
 import dev.stretto.model.plan.Estimate;
 import dev.stretto.model.plan.Expr.Symbol;
+import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.plan.PlanNode.Aggregate;
 import dev.stretto.planner.distribution.Exchanges.Use;
 import dev.stretto.planner.optimizer.Estimator;
@@ -22,23 +23,26 @@ final class AggregatePlacement {
   private final Estimator estimator;
   private final Sizing sizing;
   private final Exchanges exchanges;
+  private final HashKeys hashKeys;
   private final Names names;
 
-  AggregatePlacement(Estimator estimator, Sizing sizing, Exchanges exchanges, Names names) {
+  AggregatePlacement(
+      Estimator estimator, Sizing sizing, Exchanges exchanges, HashKeys hashKeys, Names names) {
+    this.hashKeys = hashKeys;
     this.estimator = estimator;
     this.sizing = sizing;
     this.exchanges = exchanges;
     this.names = names;
   }
 
-  /** The part with rows that agree on the keys in one task. */
-  Part group(Part part, List<Symbol> keys) {
+  /** The part with rows that agree on an operator's keys in one task. */
+  Part group(Part part, PlanNode operator, List<Symbol> keys) {
     return part.groupedBy(keys)
         .orElseGet(
             () ->
                 keys.isEmpty() || sizing.isSmall(part.size())
                     ? exchanges.gather(part, Use.STREAM)
-                    : exchanges.hash(part, keys, Use.WAIT));
+                    : exchanges.hash(part, hashKeys.of(operator, keys), Use.WAIT));
   }
 
   Part place(Aggregate node, Part input) {
@@ -51,7 +55,7 @@ final class AggregatePlacement {
         return stepped.get();
       }
     }
-    Part grouped = group(input, node.keys());
+    Part grouped = group(input, node, node.keys());
     return grouped.under(node.withInput(grouped.node()), estimator.size(node));
   }
 
@@ -62,7 +66,7 @@ final class AggregatePlacement {
                 reduce(new Aggregate(node.input(), node.keys(), steps.partial(), true), input)
                     .map(
                         partial -> {
-                          Part grouped = group(partial, node.keys());
+                          Part grouped = group(partial, node, node.keys());
                           Part merged =
                               grouped.under(
                                   new Aggregate(grouped.node(), node.keys(), steps.merging()),
@@ -112,12 +116,13 @@ final class AggregatePlacement {
                               !oneList,
                               null,
                               List.of())));
+              hashKeys.choose(inner, inner.keys(), hashKeys.of(node, node.keys()));
               Aggregate outer = new Aggregate(inner, node.keys(), calls);
               Optional<Part> merged =
                   oneList
                       ? Optional.of(place(outer, place(inner, input)))
                       : reduce(inner, input)
-                          .map(reduced -> place(outer, group(reduced, node.keys())));
+                          .map(reduced -> place(outer, group(reduced, node, node.keys())));
               return merged.map(part -> finished(part, node, steps));
             });
   }

@@ -31,9 +31,7 @@ import dev.stretto.planner.distribution.Part.Spread;
 import dev.stretto.planner.optimizer.Effects;
 import dev.stretto.planner.optimizer.Estimator;
 import dev.stretto.planner.optimizer.Names;
-import dev.stretto.planner.optimizer.RelationEstimate;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,30 +62,40 @@ final class Distributor implements PlanNode.Visitor<Part> {
           Type.Kind.DATE,
           Type.Kind.TIMESTAMP);
 
+  private final PlanNode root;
+  private final Names names;
   private final Session session;
   private final Estimator estimator;
   private final Sizing sizing;
   private final Exchanges exchanges;
+  private final HashKeys hashKeys;
   private final JoinPlacement joins;
   private final AggregatePlacement aggregates;
   private final Map<Integer, Stage> sharedStages = new HashMap<>();
 
-  Distributor(Session session, Estimator estimator, Sizing sizing, Names names) {
+  Distributor(PlanNode root, Session session, Estimator estimator, Sizing sizing, Names names) {
+    this.root = root;
+    this.names = names;
     this.session = session;
     this.estimator = estimator;
     this.sizing = sizing;
     exchanges = new Exchanges(session, sizing, names);
-    aggregates = new AggregatePlacement(estimator, sizing, exchanges, names);
+    hashKeys = new HashKeys(root, estimator, sizing.tasks());
+    aggregates = new AggregatePlacement(estimator, sizing, exchanges, hashKeys, names);
     joins = new JoinPlacement(session, estimator, sizing, exchanges, aggregates, names);
   }
 
-  QueryPlan plan(PlanNode root) {
+  QueryPlan plan() {
     return exchanges.finish(place(root));
   }
 
   private Part place(PlanNode node) {
     Cancellation.check();
-    Part part = node.accept(this);
+    return rechecked(node, node.accept(this));
+  }
+
+  /** A part that has become large or unrepeatable is computed only once. */
+  private Part rechecked(PlanNode node, Part part) {
     boolean outgrown =
         part.spread() == Spread.ANYWHERE
             && !(Effects.isRepeatable(node) && sizing.isSmall(part.size()));
@@ -134,7 +142,14 @@ final class Distributor implements PlanNode.Visitor<Part> {
 
   @Override
   public Part filter(Filter node) {
-    return inPlace(node);
+    TopPerGroup top = TopPerGroup.of(node).orElse(null);
+    if (top == null) {
+      return inPlace(node);
+    }
+    Part thinned = top.thin(place(top.window().input()), estimator, sizing.tasks(), names);
+    Part ranked = window(top.window(), thinned);
+    return rechecked(top.window(), ranked)
+        .under(node.withInput(ranked.node()), estimator.size(node));
   }
 
   @Override
@@ -164,7 +179,11 @@ final class Distributor implements PlanNode.Visitor<Part> {
 
   @Override
   public Part window(Window node) {
-    return over(aggregates.group(place(node.input()), node.partitionBy()), node);
+    return window(node, place(node.input()));
+  }
+
+  private Part window(Window node, Part input) {
+    return over(aggregates.group(input, node, node.partitionBy()), node);
   }
 
   @Override
@@ -225,7 +244,7 @@ final class Distributor implements PlanNode.Visitor<Part> {
                     branches.get(i).spread() == Spread.PARTITIONED
                         ? branches.get(i)
                         : exchanges.hash(
-                            branches.get(i), spreadingKey(node.inputs().get(i)), Use.STREAM)),
+                            branches.get(i), hashKeys.spreading(node.inputs().get(i)), Use.STREAM)),
         Spread.PARTITIONED);
   }
 
@@ -256,15 +275,6 @@ final class Distributor implements PlanNode.Visitor<Part> {
                     Spread.SOURCE));
   }
 
-  /** The column that spreads rows most evenly, and that later joins most likely match on. */
-  private List<Symbol> spreadingKey(PlanNode node) {
-    RelationEstimate estimate = estimator.of(node);
-    return node.outputs().stream()
-        .max(Comparator.comparingDouble(symbol -> estimate.groups(List.of(symbol))))
-        .stream()
-        .toList();
-  }
-
   @Override
   public Part shared(Shared node) {
     Estimate size = estimator.size(node);
@@ -273,8 +283,7 @@ final class Distributor implements PlanNode.Visitor<Part> {
     if (stage == null) {
       Part body = place(node.input()).select(columns);
       stage =
-          exchanges.store(
-              body, sizing.isSmall(size) ? List.of() : spreadingKey(node.input()), List.of());
+          exchanges.store(body, sizing.isSmall(size) ? List.of() : hashKeys.of(node), List.of());
       sharedStages.put(node.id(), stage);
     }
     List<Symbol> keys =

@@ -34,7 +34,7 @@ public final class PhysicalPlanner {
     Sizing sizing = new Sizing(session, cluster, estimator);
     Optional<Distribution> oneTask = sizing.asOneTask(optimized);
     if (oneTask.isEmpty()) {
-      return new Distributor(session, estimator, sizing, names).plan(optimized);
+      return new Distributor(optimized, session, estimator, sizing, names).plan();
     }
     return new QueryPlan(
         List.of(

@@ -40,7 +40,7 @@ public record ColumnEstimate(
         ColumnStatistics.usualBytes(type),
         Double.NaN,
         Double.NaN,
-        true,
+        distinct > 1,
         null);
   }
 
@@ -121,17 +121,26 @@ public record ColumnEstimate(
         origin);
   }
 
-  /** Branches of a union mostly share their values. */
+  /**
+   * Branches of a union mostly share their values, except for the constants that tell them apart.
+   */
   ColumnEstimate union(ColumnEstimate other) {
+    boolean tagged = other.distinct == 1 && other.origin == null;
     return new ColumnEstimate(
-        Math.max(distinct, other.distinct),
-        Math.max(domain, other.domain),
+        tagged ? distinct + 1 : Math.max(distinct, other.distinct),
+        tagged ? domain + 1 : Math.max(domain, other.domain),
         Math.min(nullFraction, other.nullFraction),
         Math.max(bytes, other.bytes),
         Math.min(low, other.low),
         Math.max(high, other.high),
         distinct >= other.distinct ? guessed : other.guessed,
         null);
+  }
+
+  /** After adding a constant, or multiplying by one. */
+  ColumnEstimate shifted() {
+    return new ColumnEstimate(
+        distinct, domain, nullFraction, bytes, Double.NaN, Double.NaN, guessed, origin);
   }
 
   /** After a join on equality with the other column. */
@@ -148,11 +157,10 @@ public record ColumnEstimate(
         Math.min(domain, other.domain));
   }
 
-  /** A column that seems to refer to a key has no more values than that key, whatever its range. */
+  /**
+   * A column whose values were not counted is taken to have no more than the one it is joined to.
+   */
   private double distinctAgainst(ColumnEstimate other) {
-    boolean refers =
-        (other.isKey() && low >= other.low && high <= other.high)
-            || (guessed && other.origin != null);
-    return refers ? Math.min(distinct, other.domain) : distinct;
+    return guessed && other.origin != null ? Math.min(distinct, other.domain) : distinct;
   }
 }

@@ -1,15 +1,20 @@
 package dev.stretto.planner.optimizer;
 
+import dev.stretto.engine.function.FunctionTable;
 import dev.stretto.model.plan.AggregateCall;
 import dev.stretto.model.plan.Expr;
+import dev.stretto.model.plan.Expr.Call;
+import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.plan.Expr.Symbol;
 import dev.stretto.model.plan.Exprs;
+import dev.stretto.model.plan.Operators;
 import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.plan.PlanNode.Aggregate;
 import dev.stretto.model.plan.PlanNode.Join;
 import dev.stretto.model.plan.PlanNode.JoinKind;
 import dev.stretto.model.plan.PlanNode.Project;
 import dev.stretto.model.plan.Plans;
+import dev.stretto.model.type.Type;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +25,9 @@ import java.util.stream.Stream;
 /** Aggregates a join's input before the join, where that leaves far fewer rows to join. */
 final class EagerAggregation {
   private static final Set<String> FUNCTIONS = Set.of("count", "sum", "min", "max", "avg");
+  private static final Set<String> WIDENING_ARITHMETIC =
+      Set.of(Operators.ADD, Operators.SUBTRACT, Operators.MULTIPLY);
+  private static final int MAX_DECIMAL_DIGITS = 38;
   private static final double MIN_INPUT_ROWS = 10_000;
   private static final double MIN_REDUCTION = 8;
   private static final double MIN_SHARE_JOINING = 0.7;
@@ -94,24 +102,47 @@ final class EagerAggregation {
     return call.withArguments(arguments);
   }
 
-  /**
-   * A computed argument could fail on a row that the join drops, and {@code count(*)} counts padded
-   * rows.
-   */
+  /** An argument must not fail on a row that the join drops, and must be NULL on a padded one. */
   private static boolean readsOnlyLeft(AggregateCall call, Join join) {
     return FUNCTIONS.contains(call.function())
         && call.filter() == null
         && call.arguments().size() <= 1
-        && Set.<Expr>copyOf(join.left().outputs()).containsAll(call.arguments())
-        && !(call.arguments().isEmpty() && join.kind() == JoinKind.RIGHT);
+        && call.arguments().stream()
+            .allMatch(
+                argument ->
+                    cannotFail(argument)
+                        && join.left().outputs().containsAll(Exprs.symbols(argument)))
+        && (join.kind() != JoinKind.RIGHT
+            || call.arguments().stream()
+                .anyMatch(argument -> !Predicates.nullSources(argument).isEmpty()));
+  }
+
+  private static boolean cannotFail(Expr expr) {
+    if (!(expr instanceof Call call)) {
+      return true;
+    }
+    Type type = call.type();
+    boolean roomy =
+        type.isFloating() || (type.is(Type.Kind.DECIMAL) && type.precision() < MAX_DECIMAL_DIGITS);
+    boolean divides =
+        call.function().equals(Operators.DIVIDE)
+            && call.arguments().get(1) instanceof Literal divisor
+            && ColumnEstimate.position(divisor) >= 1;
+    return (roomy && (divides || WIDENING_ARITHMETIC.contains(call.function())))
+        ? call.arguments().stream().allMatch(EagerAggregation::cannotFail)
+        : Effects.isMovable(call) && !FunctionTable.mayFail(call);
   }
 
   private boolean pays(Aggregate aggregate, Join join, List<Symbol> earlyKeys) {
     RelationEstimate input = estimator.of(join.left());
     double groups = input.groups(earlyKeys);
+    // Grouping by a few numbers in place of many texts pays even if it reduces less.
+    boolean narrowerKeys =
+        4 * input.bytes(earlyKeys) / input.rows()
+            < estimator.of(aggregate).bytes(aggregate.keys()) / estimator.rows(aggregate);
     return input.rows() >= MIN_INPUT_ROWS
         && earlyKeys.stream().noneMatch(key -> input.column(key).guessed())
-        && input.rows() >= MIN_REDUCTION * groups
+        && input.rows() >= (narrowerKeys ? MIN_REDUCTION / 4 : MIN_REDUCTION) * groups
         && estimator.rows(join) >= MIN_SHARE_JOINING * input.rows()
         && groups <= Math.max(CHEAP_GROUPS, 2 * estimator.rows(aggregate));
   }

@@ -74,7 +74,10 @@ final class Folding {
       return when(isDate(text), to, text + MIDNIGHT);
     }
     if (to.is(Type.Kind.DATE) && (from.is(Type.Kind.VARCHAR) || from.is(Type.Kind.TIMESTAMP))) {
-      String day = from.is(Type.Kind.TIMESTAMP) ? text.replace(MIDNIGHT, "") : text;
+      String day =
+          from.is(Type.Kind.TIMESTAMP)
+              ? text.replace(MIDNIGHT, "")
+              : text.replaceAll("-(\\d)(?=-|\\z)", "-0$1");
       return when(isDate(day), to, day);
     }
     return Optional.empty();

@@ -24,7 +24,11 @@ final class JoinGraph {
   private record Term(Expr expr, long relation, ColumnEstimate estimate) {}
 
   /** Terms that are all equal, each of another relation, the largest table's first. */
-  private record KeyClass(List<Term> terms, long relations) {}
+  private record KeyClass(List<Term> terms, long relations) {
+    boolean links(long left, long right) {
+      return (relations & left) != 0 && (relations & right) != 0;
+    }
+  }
 
   /**
    * A condition that is not in a key class. It is tested at the first join that has its relations.
@@ -55,6 +59,10 @@ final class JoinGraph {
   private final long[] required;
   private final double[] factors;
   private final double[] widths;
+
+  /** For each relation, the partners that thin it out, and the rows of just the two joined. */
+  private final List<Map<Long, Double>> pairRows = new ArrayList<>();
+
   private long attached;
   private long attachedByKey;
 
@@ -93,6 +101,20 @@ final class JoinGraph {
                     Selectivity.of(test, all),
                     Equality.in(test).isPresent())));
     IntStream.range(0, size()).forEach(i -> measure(i, all));
+    pairRows.addAll(IntStream.range(0, size()).mapToObj(i -> thinningPartners(1L << i)).toList());
+  }
+
+  private Map<Long, Double> thinningPartners(long relation) {
+    Map<Long, Double> partners = new HashMap<>();
+    for (int i = 0; i < size(); i++) {
+      long partner = 1L << i;
+      if (partner != relation
+          && classes.stream().anyMatch(keys -> keys.links(relation, partner))
+          && rows(relation | partner) < rows(relation)) {
+        partners.put(partner, rows(relation | partner));
+      }
+    }
+    return partners;
   }
 
   private static double tableRows(RelationEstimate estimate) {
@@ -177,7 +199,7 @@ final class JoinGraph {
       return (right & attachedByKey) != 0 ? Link.KEYS : Link.TESTS;
     }
     for (KeyClass keys : classes) {
-      if ((keys.relations() & left) != 0 && (keys.relations() & right) != 0) {
+      if (keys.links(left, right)) {
         return Link.KEYS;
       }
     }
@@ -193,10 +215,14 @@ final class JoinGraph {
   /** The conditions that joining the two sets brings into reach, other than an attachment's own. */
   List<Expr> conditions(long left, long right) {
     List<Expr> conditions = new ArrayList<>();
-    for (KeyClass keys : classes) {
-      if ((keys.relations() & left) != 0 && (keys.relations() & right) != 0) {
-        conditions.add(new Equality(firstTerm(keys, left), firstTerm(keys, right), false).toExpr());
-      }
+    List<KeyClass> crossing = classes.stream().filter(keys -> keys.links(left, right)).toList();
+    for (KeyClass keys : crossing) {
+      conditions.add(
+          new Equality(
+                  representative(keys, left, crossing),
+                  representative(keys, right, crossing),
+                  false)
+              .toExpr());
     }
     tests.stream()
         .filter(test -> test.isDueAt(left, right))
@@ -204,10 +230,19 @@ final class JoinGraph {
     return conditions;
   }
 
-  private static Expr firstTerm(KeyClass keys, long set) {
+  /**
+   * The term that stands for a class on one side: where it can, from the relation that has the
+   * other keys too.
+   */
+  private static Expr representative(KeyClass keys, long set, List<KeyClass> crossing) {
     return keys.terms().stream()
         .filter(term -> (term.relation() & set) != 0)
-        .findFirst()
+        .max(
+            Comparator.comparingLong(
+                term ->
+                    crossing.stream()
+                        .filter(other -> covers(other.relations(), term.relation()))
+                        .count()))
         .orElseThrow()
         .expr();
   }
@@ -232,7 +267,7 @@ final class JoinGraph {
     double rows = 1;
     ColumnEstimate[] joined = new ColumnEstimate[classes.size()];
     for (long rest = set; rest != 0; rest &= rest - 1) {
-      rows *= factors[index(rest)] / joinKeysOf(Long.lowestOneBit(rest), joined);
+      rows *= factors[index(rest)] / joinKeysOf(Long.lowestOneBit(rest), set, joined);
     }
     for (Test test : tests) {
       rows *= covers(set, test.relations()) ? test.selectivity() : 1;
@@ -241,19 +276,33 @@ final class JoinGraph {
   }
 
   /** Joins the relation's terms to each class's values so far, and gives the divisor. */
-  private double joinKeysOf(long relation, ColumnEstimate[] joined) {
+  private double joinKeysOf(long relation, long set, ColumnEstimate[] joined) {
     JoinKeys keys = new JoinKeys();
     for (int i = 0; i < joined.length; i++) {
       for (Term term : classes.get(i).terms()) {
         if (term.relation() != relation) {
           continue;
         }
+        ColumnEstimate values = valuesLeft(term, set & ~classes.get(i).relations());
         if (joined[i] != null) {
-          keys.add(joined[i], term.estimate());
+          keys.add(joined[i], values);
         }
-        joined[i] = joined[i] == null ? term.estimate() : joined[i].matched(term.estimate());
+        joined[i] = joined[i] == null ? values : joined[i].matched(values);
       }
     }
     return keys.divisor();
+  }
+
+  /** The term's values once joins on other keys have thinned its relation, as filters would. */
+  private ColumnEstimate valuesLeft(Term term, long partners) {
+    if (partners == 0 || pairRows.isEmpty()) {
+      return term.estimate();
+    }
+    double all = rows(term.relation());
+    double left = all;
+    for (Map.Entry<Long, Double> pair : pairRows.get(index(term.relation())).entrySet()) {
+      left = covers(partners, pair.getKey()) ? Math.min(left, pair.getValue()) : left;
+    }
+    return term.estimate().sampled(all, left / all);
   }
 }

@@ -9,8 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Estimates how the equalities of a join thin out its pairs of rows. */
 final class JoinKeys {
-  /** The share of rows that an anti join is taken to keep at least, and a residual to reject. */
-  private static final double DOUBT = 0.2;
+  /** An anti join is written because some rows have no match, whatever the statistics suggest. */
+  private static final double MIN_UNMATCHED = 0.5;
+
+  private static final double MATCHED_WITH_RESIDUAL = 0.8;
 
   /** Beside other keys, a computed one, such as a group's minimum, mostly follows from them. */
   private static final double DEPENDENT_KEY_DIVISOR = 4;
@@ -66,10 +68,11 @@ final class JoinKeys {
             .mapToDouble(key -> key.right().distinct() / divisor(key))
             .min()
             .orElse(1);
-    double matched = Math.min(Math.min(1, present) * (residual < 1 ? 1 - DOUBT : 1), matches);
+    double matched =
+        Math.min(Math.min(1, present) * (residual < 1 ? MATCHED_WITH_RESIDUAL : 1), matches);
     return switch (kind) {
       case SEMI -> matched;
-      case ANTI -> Math.max(1 - matched, DOUBT);
+      case ANTI -> Math.max(1 - matched, MIN_UNMATCHED);
       case INNER -> matches;
       default -> matches + 1 - matched;
     };

@@ -2,6 +2,7 @@ package dev.stretto.planner.optimizer;
 
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Call;
+import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.plan.Expr.Symbol;
 import dev.stretto.model.plan.Exprs;
 import dev.stretto.model.plan.Operators;
@@ -11,11 +12,15 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** What is expected of a plan node's output. */
 public record RelationEstimate(double rows, Map<Symbol, ColumnEstimate> columns) {
   /** Keeps products of many relations finite. */
   static final double MAX_ROWS = 1e30;
+
+  private static final Set<String> ONE_TO_ONE =
+      Set.of(Operators.ADD, Operators.SUBTRACT, Operators.MULTIPLY);
 
   public RelationEstimate {
     rows = Math.max(1, Math.min(rows, MAX_ROWS));
@@ -33,6 +38,11 @@ public record RelationEstimate(double rows, Map<Symbol, ColumnEstimate> columns)
           || (from.isText() && call.type().isText())) {
         return column(operand);
       }
+    }
+    if (expr instanceof Call call
+        && ONE_TO_ONE.contains(call.function())
+        && call.arguments().get(1) instanceof Literal) {
+      return column(call.arguments().get(0)).shifted();
     }
     double combinations =
         Exprs.symbols(expr).stream()

@@ -9,9 +9,11 @@ import dev.stretto.model.plan.Operators;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Estimates the share of rows that a predicate keeps. Columns are taken to be independent. */
 final class Selectivity {
+  private static final double RARE = 0.01;
   private static final double PATTERN = 0.1;
   private static final double UNKNOWN_RANGE = 0.33;
   private static final double UNKNOWN_TEST = 0.5;
@@ -48,10 +50,9 @@ final class Selectivity {
     List<Expr> arguments = call.arguments();
     return switch (call.function()) {
       case Operators.AND -> arguments.stream().mapToDouble(this::share).reduce(1, (a, b) -> a * b);
-      case Operators.OR ->
-          arguments.stream().mapToDouble(this::apart).reduce(0, (a, b) -> a + b - a * b);
+      case Operators.OR -> either(call);
       case Operators.NOT -> Math.max(1 - apart(arguments.get(0)), 1 / (1 + input.rows()));
-      case Operators.IS_NULL -> Math.max(column(arguments.get(0)).nullFraction(), 0.01);
+      case Operators.IS_NULL -> Math.max(column(arguments.get(0)).nullFraction(), RARE);
       case Operators.EQUAL -> equal(arguments.get(0), arguments.get(1));
       case Operators.NOT_EQUAL, Operators.DISTINCT_FROM ->
           Math.max(1 - new Selectivity(input).equal(arguments.get(0), arguments.get(1)), PATTERN);
@@ -61,6 +62,23 @@ final class Selectivity {
       case Operators.GREATER, Operators.GREATER_OR_EQUAL -> range(call, false);
       default -> UNKNOWN_TEST;
     };
+  }
+
+  private double either(Call disjunction) {
+    double share =
+        disjunction.arguments().stream()
+            .mapToDouble(this::apart)
+            .reduce(0, (a, b) -> a + b - a * b);
+    Set<Symbol> tested = Exprs.symbols(disjunction);
+    if (tested.size() != 1) {
+      return share;
+    }
+    Symbol only = tested.iterator().next();
+    ColumnEstimate column = column(only);
+    // A test that follows from an earlier one of the same column keeps all that is left.
+    double left = Math.min(1, share * input.column(only).distinct() / column.distinct());
+    restrict(only, left, column.low(), column.high());
+    return left;
   }
 
   /** The share for a test that need not hold in every kept row, and so restricts no column. */
@@ -75,6 +93,9 @@ final class Selectivity {
   }
 
   private double equal(Expr left, Expr right) {
+    if (left.equals(right)) {
+      return 1;
+    }
     return Exprs.symbols(right).isEmpty()
         ? among(left, 1)
         : 1 / column(left).joinDivisor(column(right));
@@ -94,7 +115,7 @@ final class Selectivity {
             ? ColumnEstimate.position(literal)
             : Double.NaN;
     if (!Double.isFinite(bound) || !column.hasRange()) {
-      if (value instanceof Symbol && column.isComputed() && Double.isFinite(bound)) {
+      if (value instanceof Symbol && column.isComputed() && Double.isFinite(bound) && bound != 0) {
         return OUTLIERS;
       }
       return value instanceof Symbol && comparison.arguments().get(1) instanceof Symbol
@@ -114,6 +135,6 @@ final class Selectivity {
     if (value instanceof Symbol symbol) {
       restricted.put(symbol, column.restricted(share, from, to));
     }
-    return share * Math.max(1 - column.nullFraction(), 0.01);
+    return share * Math.max(1 - column.nullFraction(), RARE);
   }
 }

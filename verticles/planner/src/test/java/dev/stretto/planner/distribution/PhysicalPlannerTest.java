@@ -14,6 +14,7 @@ import dev.stretto.model.plan.PlanNode.Aggregate;
 import dev.stretto.model.plan.PlanNode.Limit;
 import dev.stretto.model.plan.PlanNode.RemoteSource;
 import dev.stretto.model.plan.PlanNode.Scan;
+import dev.stretto.model.plan.PlanNode.Window;
 import dev.stretto.model.plan.QueryPlan;
 import dev.stretto.model.plan.Stage;
 import dev.stretto.model.plan.Stage.Distribution;
@@ -158,5 +159,23 @@ class PhysicalPlannerTest {
     assertThatThrownBy(() -> stages(JOIN, SPREAD, "query_max_stage_count=1"))
         .isInstanceOf(StrettoException.class)
         .hasMessageContaining("query_max_stage_count");
+  }
+
+  @Test
+  void oneExchangeServesAnAggregateAndTheWindowAboveIt() {
+    assertThat(
+            distributions(
+                "SELECT rank() OVER (PARTITION BY partkey ORDER BY sum(tax)) FROM lineitem GROUP BY suppkey, partkey"))
+        .containsExactly(PARTITIONED, SOURCE);
+  }
+
+  @Test
+  void keepsOnlyEachTasksTopRowsOfAGroup() {
+    QueryPlan plan =
+        stages(
+            "SELECT * FROM (SELECT orderkey, rank() OVER (PARTITION BY shipmode ORDER BY extendedprice) r FROM lineitem) WHERE r <= 3");
+    assertThat(plan.stages())
+        .extracting(stage -> stage.fragment().find(Window.class).size())
+        .containsExactly(1, 1);
   }
 }

@@ -28,7 +28,7 @@ function Bar({ task, y, x, now, dimmed, onSelect }) {
   const waited = (task.startedAt || end) - task.createdAt + task.stats.waitMillis;
   const mark = task.speculative ? "straggler" : task.attempt > 0 ? "retry" : "";
   return html`
-    <g class="task ${tone(task)} ${dimmed ? "dimmed" : ""}" onClick=${onSelect}>
+    <g class="task ${tone(task)} ${dimmed ? "dimmed" : ""}" data-stage=${task.stage} onClick=${onSelect}>
       <title>
         Stage ${task.stage}, task ${task.id}, attempt ${task.attempt}: ${words(task.state)}.
         ${" "}${duration(end - task.createdAt)}, of which ${duration(waited)} waiting.

@@ -16,7 +16,6 @@ public final class HazelcastConfigs {
           Map.entry("hazelcast.phone.home.enabled", "false"),
           Map.entry("hazelcast.socket.bind.any", "false"),
           Map.entry("hazelcast.shutdownhook.enabled", "false"),
-          Map.entry("hazelcast.logging.type", "slf4j"),
           Map.entry("hazelcast.health.monitoring.level", "OFF"),
           Map.entry("hazelcast.slow.operation.detector.enabled", "false"),
           // It holds only the event bus's subscriptions.
@@ -39,6 +38,8 @@ public final class HazelcastConfigs {
 
   /** A lite member holds no data, so its coming and going moves none. */
   public static Config of(ClusterSettings settings, int port, boolean lite) {
+    // Hazelcast logs before it reads a configuration.
+    System.getProperties().putIfAbsent("hazelcast.logging.type", "slf4j");
     Config config = new Config().setClusterName(settings.name()).setLiteMember(lite);
     PROPERTIES.forEach(config::setProperty);
     config.setProperty(

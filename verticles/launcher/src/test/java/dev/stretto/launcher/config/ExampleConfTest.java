@@ -1,5 +1,7 @@
 package dev.stretto.launcher.config;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -7,7 +9,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ExampleConfTest {
   private static final Path CONF = Path.of("../../conf");
@@ -20,13 +21,18 @@ class ExampleConfTest {
     assertThat(load(folder, text)).isNotEqualTo(Settings.defaults());
   }
 
-  @Test void theDefaultsShownAreTheRealOnes(@TempDir Path folder) throws IOException {
-    String text = Files.readString(CONF.resolve("server.yaml")).replaceAll("(?m)^.*# example.*$|^ *#   .*$", "");
+  @Test
+  void theDefaultsShownAreTheRealOnes(@TempDir Path folder) throws IOException {
+    String text =
+        Files.readString(CONF.resolve("server.yaml"))
+            .replaceAll("(?m)^.*# example.*$|^ *#   .*$", "");
 
     assertThat(load(folder, uncommented(text))).isEqualTo(Settings.defaults());
   }
 
-  private static String uncommented(String text) { return text.replaceAll("(?m)^( *)# ( *[a-z_]+:)", "$1$2"); }
+  private static String uncommented(String text) {
+    return text.replaceAll("(?m)^( *)# ( *[a-z_]+:)", "$1$2");
+  }
 
   private static Settings load(Path folder, String text) throws IOException {
     return Settings.builder().file(Files.writeString(folder.resolve("conf.yaml"), text)).build();

@@ -127,7 +127,7 @@ public final class Invocation {
    */
   public String attemptPerRow(String sql, int position) {
     return printer.inputColumn(
-        printer.shield("TRY(" + sql + ")", argument(position)), type(position));
+        printer.inPlace("TRY(" + sql + ")", argument(position), 0), type(position));
   }
 
   /** A new name for a lambda variable. */
@@ -169,9 +169,8 @@ public final class Invocation {
     boolean repeatable =
         argument instanceof Literal
             || (sql.length() <= REPEATABLE_LENGTH && FunctionTable.isDeterministic(argument));
-    if (repeatable || mode == Mode.AGGREGATE) {
-      return sql;
-    }
+    if (repeatable) { return sql; }
+if (mode == Mode.AGGREGATE) { return FunctionTable.isDeterministic(argument) ? sql : printer.inputColumn(sql, argument.type()); }
     // No other SQL holds a NUL, so the token cannot be mistaken for a user's text.
     String token = "\0" + id + "." + position + "\0";
     deferred.put(token, sql);

@@ -50,20 +50,17 @@ record Predicates(ExprPrinter printer) {
 
   /** As a value DuckDB evaluates every operand, so one that may fail waits on those before it. */
   String connective(Call call) {
-    List<String> operands = new ArrayList<>();
-    for (Expr operand : call.arguments()) {
-      if (!operands.isEmpty() && FunctionTable.mayFail(operand)) {
-        Expr before = printer.embed(String.join(keyword(call), operands), Type.BOOLEAN);
-        String lazy = call.function().equals(Operators.AND) ? "$and_then" : "$or_else";
-        operands.clear();
-        operands.add(
-            printer.print(Exprs.predicate(lazy, before, new Expr.Lambda(List.of(), operand))));
-      } else {
-        operands.add(printer.print(operand));
-      }
-    }
-    return "(" + String.join(keyword(call), operands) + ")";
-  }
+List<Expr> operands = call.arguments();
+if (operands.stream().skip(1).noneMatch(FunctionTable::mayFail)) {
+  return operands.stream().map(printer::print).collect(Collectors.joining(keyword(call), "(", ")"));
+}
+// Halving keeps a long chain shallow.
+int middle = operands.size() / 2;
+Expr first = new Call(call.function(), operands.subList(0, middle), Type.BOOLEAN);
+Expr rest = new Call(call.function(), operands.subList(middle, operands.size()), Type.BOOLEAN);
+String lazy = call.function().equals(Operators.AND) ? "$and_then" : "$or_else";
+return printer.print(Exprs.predicate(lazy, first, new Expr.Lambda(List.of(), rest)));
+}
 
   String in(Expr value, List<Expr> candidates) {
     Type type = value.type();

@@ -79,16 +79,18 @@ final class JoinPrinter {
     if (join.kind() == JoinKind.INNER || keys.isEmpty() || comparesSides(conjunct)) {
       conditions.add(sql);
     } else if (reads(conjunct, leftColumns)) {
-      conditions.add(sql + " = " + expressions.alwaysTrue(join.keys().get(0).right()));
+      conditions.add(sql + " = " + alwaysTrue(join.keys().get(0).right()));
     } else if (reads(conjunct, rightColumns)) {
-      conditions.add(expressions.alwaysTrue(join.keys().get(0).left()) + " = " + sql);
+      conditions.add(alwaysTrue(join.keys().get(0).left()) + " = " + sql);
     } else {
       conditions.add(sql);
       hashable = false;
     }
   }
 
-  private boolean comparesSides(Expr conjunct) {
+  private static String alwaysTrue(Symbol column) { return "(%1$s IS NULL OR %1$s IS NOT NULL)".formatted(Select.name(column)); }
+
+private boolean comparesSides(Expr conjunct) {
     if (!(conjunct instanceof Call call && Comparisons.SYMBOLS.containsKey(call.function()))) {
       return false;
     }

@@ -1,5 +1,6 @@
 package dev.stretto.dispatch.result;
 
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.stretto.model.type.Type;
 import java.io.IOException;
@@ -57,7 +58,7 @@ interface JsonCells {
       case BOOLEAN -> (json, row) -> json.writeBoolean(((BitVector) vector).get(row) != 0);
       case TINYINT, SMALLINT, INTEGER, BIGINT ->
           (json, row) -> json.writeNumber(((BaseIntVector) vector).getValueAsLong(row));
-      case REAL -> (json, row) -> json.writeNumber(((Float4Vector) vector).get(row));
+      case REAL -> (json, row) -> writeReal(json, ((Float4Vector) vector).get(row));
       case DOUBLE -> (json, row) -> json.writeNumber(((Float8Vector) vector).get(row));
       case VARCHAR -> strings((VariableWidthFieldVector) vector);
       case ARRAY -> arrays(type, (ListVector) vector, offsetTimes);
@@ -117,4 +118,9 @@ interface JsonCells {
     JsonCells cells = of(type, vector, false);
     return row -> new String(JsonBytes.of(json -> cells.write(json, row)), StandardCharsets.UTF_8);
   }
+
+/** With Presto's digits, which a client that reads a real as a double can tell from the shortest. */
+static void writeReal(JsonGenerator json, float value) throws IOException {
+ if (Float.isFinite(value)) { json.writeNumber(Float.toString(value)); } else { json.writeNumber(value); }
+}
 }

@@ -57,7 +57,7 @@ public record JsonRows(List<Column> columns, boolean offsetTimes) implements Row
     switch (type.kind()) {
       case BOOLEAN -> json.writeBoolean(Boolean.parseBoolean(text));
       case TINYINT, SMALLINT, INTEGER, BIGINT -> json.writeNumber(Long.parseLong(text));
-      case REAL -> json.writeNumber(Float.parseFloat(text));
+      case REAL -> JsonCells.writeReal(json, Float.parseFloat(text));
       case DOUBLE -> json.writeNumber(Double.parseDouble(text));
       case TIME_WITH_TIME_ZONE -> json.writeString(offsetTimes ? ValueText.withOffset(text) : text);
       default -> json.writeString(ValueText.of(type, text));

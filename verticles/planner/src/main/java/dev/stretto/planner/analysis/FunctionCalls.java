@@ -1,5 +1,7 @@
 package dev.stretto.planner.analysis;
 
+import dev.stretto.engine.function.MissingFunctions;
+
 import com.facebook.presto.sql.tree.Expression;
 import com.facebook.presto.sql.tree.FunctionCall;
 import com.facebook.presto.sql.tree.LambdaExpression;
@@ -43,7 +45,7 @@ final class FunctionCalls {
     Declaration.Kind kind =
         FunctionTable.kindOf(name)
             .filter(any -> !name.startsWith("$"))
-            .orElseThrow(() -> Errors.invalid(node, "Function " + name + " not registered"));
+            .orElseThrow(() -> MissingFunctions.includes(name) ? Errors.notSupported(node, "Function " + name + " is not supported") : Errors.invalid(node, "Function " + name + " not registered"));
     if (node.getWindow().isPresent()) {
       if (kind == Declaration.Kind.SCALAR) {
         throw Errors.invalid(node, "Not a window function: " + name);

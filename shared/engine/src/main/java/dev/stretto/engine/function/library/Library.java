@@ -28,6 +28,6 @@ public final class Library {
         new MapFunctions(),
         new LambdaFunctions(),
         new OtherFunctions(),
-        new CollectionAggregates());
+        new CollectionAggregates(), new Checksums());
   }
 }

@@ -1,0 +1,24 @@
+package dev.stretto.engine.function;
+
+import java.util.regex.Pattern;
+
+/** The functions that Presto has and Stretto lacks, so that users can tell them from typing errors. */
+public final class MissingFunctions {
+  private static final Pattern NAMES =
+      Pattern.compile(
+          String.join(
+              "|",
+              "(st|bing_tiles?|spatial|line|classification|noisy|sketch|ip|merge|json_presto_query|spooky_hash)_.*",
+              ".*(geometry|geography|envelope|digest|hyperloglog|approx_set|quantile).*",
+              "bar|color|render|rgb|merge|bing_tile|convex_hull_agg|is_subnet_of|enum_key|word_stem",
+              "numeric_histogram|reservoir_sample|differential_entropy|key_sampling_percent",
+              "hash_counts|intersection_cardinality|jaccard_index",
+              "reidentification_potential|uniqueness_distribution"));
+
+  private MissingFunctions() {}
+
+  /** For a name that is not in the function table. */
+  public static boolean includes(String name) {
+    return NAMES.matcher(name).matches();
+  }
+}

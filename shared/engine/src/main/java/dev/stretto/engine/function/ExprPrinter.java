@@ -102,23 +102,32 @@ public final class ExprPrinter {
     return items.stream().map(this::print).collect(Collectors.joining(separator, open, close));
   }
 
-private String coalesce(List<Expr> values) {
-return IntStream.range(0, values.size())
- .mapToObj(i -> i > 0 && FunctionTable.mayFail(values.get(i)) ? inPlace(print(values.get(i)), values.get(i), nextId()) : print(values.get(i)))
- .collect(Collectors.joining(", ", "coalesce(", ")"));
-}
+  private String coalesce(List<Expr> values) {
+    return IntStream.range(0, values.size())
+        .mapToObj(
+            i ->
+                i > 0 && FunctionTable.mayFail(values.get(i))
+                    ? inPlace(print(values.get(i)), values.get(i), nextId())
+                    : print(values.get(i)))
+        .collect(Collectors.joining(", ", "coalesce(", ")"));
+  }
 
-/**
- * Keeps SQL that may fail from being evaluated anywhere else. DuckDB computes a repeated
- * subexpression ahead of its uses, even from inside TRY or COALESCE, but not from inside CASE.
- *
- * @param source what the SQL was printed from
- * @param variant makes this CASE unlike others, so that it is no repeat itself
- */
-String inPlace(String sql, Expr source, int variant) {
-  return Exprs.symbols(source).stream().findFirst()
-   .map(column -> "(CASE WHEN CAST(%s IS NULL AS INTEGER) <= %d THEN %s END)".formatted(print(column), variant + 1, sql)).orElse(sql);
-}
+  /**
+   * Keeps SQL that may fail from being evaluated anywhere else. DuckDB computes a repeated
+   * subexpression ahead of its uses, even from inside TRY or COALESCE, but not from inside CASE.
+   *
+   * @param source what the SQL was printed from
+   * @param variant makes this CASE unlike others, so that it is no repeat itself
+   */
+  String inPlace(String sql, Expr source, int variant) {
+    return Exprs.symbols(source).stream()
+        .findFirst()
+        .map(
+            column ->
+                "(CASE WHEN CAST(%s IS NULL AS INTEGER) <= %d THEN %s END)"
+                    .formatted(print(column), variant + 1, sql))
+        .orElse(sql);
+  }
 
   /** Takes the columns that aggregates printed so far expect their input to have. */
   public Map<Symbol, String> takeInputColumns() {

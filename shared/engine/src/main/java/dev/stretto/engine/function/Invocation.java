@@ -169,8 +169,14 @@ public final class Invocation {
     boolean repeatable =
         argument instanceof Literal
             || (sql.length() <= REPEATABLE_LENGTH && FunctionTable.isDeterministic(argument));
-    if (repeatable) { return sql; }
-if (mode == Mode.AGGREGATE) { return FunctionTable.isDeterministic(argument) ? sql : printer.inputColumn(sql, argument.type()); }
+    if (repeatable) {
+      return sql;
+    }
+    if (mode == Mode.AGGREGATE) {
+      return FunctionTable.isDeterministic(argument)
+          ? sql
+          : printer.inputColumn(sql, argument.type());
+    }
     // No other SQL holds a NUL, so the token cannot be mistaken for a user's text.
     String token = "\0" + id + "." + position + "\0";
     deferred.put(token, sql);

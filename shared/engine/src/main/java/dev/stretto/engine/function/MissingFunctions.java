@@ -2,7 +2,9 @@ package dev.stretto.engine.function;
 
 import java.util.regex.Pattern;
 
-/** The functions that Presto has and Stretto lacks, so that users can tell them from typing errors. */
+/**
+ * The functions that Presto has and Stretto lacks, so that users can tell them from typing errors.
+ */
 public final class MissingFunctions {
   private static final Pattern NAMES =
       Pattern.compile(

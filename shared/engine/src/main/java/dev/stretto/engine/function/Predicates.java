@@ -8,7 +8,6 @@ import dev.stretto.model.plan.Exprs;
 import dev.stretto.model.plan.Operators;
 import dev.stretto.model.type.Type;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -50,17 +49,19 @@ record Predicates(ExprPrinter printer) {
 
   /** As a value DuckDB evaluates every operand, so one that may fail waits on those before it. */
   String connective(Call call) {
-List<Expr> operands = call.arguments();
-if (operands.stream().skip(1).noneMatch(FunctionTable::mayFail)) {
-  return operands.stream().map(printer::print).collect(Collectors.joining(keyword(call), "(", ")"));
-}
-// Halving keeps a long chain shallow.
-int middle = operands.size() / 2;
-Expr first = new Call(call.function(), operands.subList(0, middle), Type.BOOLEAN);
-Expr rest = new Call(call.function(), operands.subList(middle, operands.size()), Type.BOOLEAN);
-String lazy = call.function().equals(Operators.AND) ? "$and_then" : "$or_else";
-return printer.print(Exprs.predicate(lazy, first, new Expr.Lambda(List.of(), rest)));
-}
+    List<Expr> operands = call.arguments();
+    if (operands.stream().skip(1).noneMatch(FunctionTable::mayFail)) {
+      return operands.stream()
+          .map(printer::print)
+          .collect(Collectors.joining(keyword(call), "(", ")"));
+    }
+    // Halving keeps a long chain shallow.
+    int middle = operands.size() / 2;
+    Expr first = new Call(call.function(), operands.subList(0, middle), Type.BOOLEAN);
+    Expr rest = new Call(call.function(), operands.subList(middle, operands.size()), Type.BOOLEAN);
+    String lazy = call.function().equals(Operators.AND) ? "$and_then" : "$or_else";
+    return printer.print(Exprs.predicate(lazy, first, new Expr.Lambda(List.of(), rest)));
+  }
 
   String in(Expr value, List<Expr> candidates) {
     Type type = value.type();

@@ -88,9 +88,11 @@ final class JoinPrinter {
     }
   }
 
-  private static String alwaysTrue(Symbol column) { return "(%1$s IS NULL OR %1$s IS NOT NULL)".formatted(Select.name(column)); }
+  private static String alwaysTrue(Symbol column) {
+    return "(%1$s IS NULL OR %1$s IS NOT NULL)".formatted(Select.name(column));
+  }
 
-private boolean comparesSides(Expr conjunct) {
+  private boolean comparesSides(Expr conjunct) {
     if (!(conjunct instanceof Call call && Comparisons.SYMBOLS.containsKey(call.function()))) {
       return false;
     }

@@ -1,6 +1,5 @@
 package dev.stretto.dispatch.result;
 
-
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.stretto.model.type.Type;
 import java.io.IOException;
@@ -119,8 +118,14 @@ interface JsonCells {
     return row -> new String(JsonBytes.of(json -> cells.write(json, row)), StandardCharsets.UTF_8);
   }
 
-/** With Presto's digits, which a client that reads a real as a double can tell from the shortest. */
-static void writeReal(JsonGenerator json, float value) throws IOException {
- if (Float.isFinite(value)) { json.writeNumber(Float.toString(value)); } else { json.writeNumber(value); }
-}
+  /**
+   * With Presto's digits, which a client that reads a real as a double can tell from the shortest.
+   */
+  static void writeReal(JsonGenerator json, float value) throws IOException {
+    if (Float.isFinite(value)) {
+      json.writeNumber(Float.toString(value));
+    } else {
+      json.writeNumber(value);
+    }
+  }
 }

@@ -1,7 +1,5 @@
 package dev.stretto.planner.analysis;
 
-import dev.stretto.engine.function.MissingFunctions;
-
 import com.facebook.presto.sql.tree.Expression;
 import com.facebook.presto.sql.tree.FunctionCall;
 import com.facebook.presto.sql.tree.LambdaExpression;
@@ -9,6 +7,7 @@ import com.facebook.presto.sql.tree.OrderBy;
 import dev.stretto.engine.function.Argument;
 import dev.stretto.engine.function.Declaration;
 import dev.stretto.engine.function.FunctionTable;
+import dev.stretto.engine.function.MissingFunctions;
 import dev.stretto.engine.function.Resolved;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Call;
@@ -45,7 +44,11 @@ final class FunctionCalls {
     Declaration.Kind kind =
         FunctionTable.kindOf(name)
             .filter(any -> !name.startsWith("$"))
-            .orElseThrow(() -> MissingFunctions.includes(name) ? Errors.notSupported(node, "Function " + name + " is not supported") : Errors.invalid(node, "Function " + name + " not registered"));
+            .orElseThrow(
+                () ->
+                    MissingFunctions.includes(name)
+                        ? Errors.notSupported(node, "Function " + name + " is not supported")
+                        : Errors.invalid(node, "Function " + name + " not registered"));
     if (node.getWindow().isPresent()) {
       if (kind == Declaration.Kind.SCALAR) {
         throw Errors.invalid(node, "Not a window function: " + name);

@@ -17,14 +17,18 @@ final class Checksums extends LibraryChapter {
     checksum("double", "java_checksum_double($0)");
     checksum("varchar", "java_checksum_text($0)");
     helper("java_checksum_integer(bigint) -> bigint", a -> mix(a.bigint(0)) * PRIME);
-    helper("java_checksum_double(double) -> bigint", a -> mix(Double.doubleToLongBits(a.number(0))) * PRIME);
+    helper(
+        "java_checksum_double(double) -> bigint",
+        a -> mix(Double.doubleToLongBits(a.number(0))) * PRIME);
     helper("java_checksum_text(varchar) -> bigint", a -> hash(a.text(0)) * PRIME);
-    helper("java_checksum_bytes(varchar) -> varchar",
+    helper(
+        "java_checksum_bytes(varchar) -> varchar",
         a -> "%016x".formatted(Long.reverseBytes(new BigInteger(a.text(0)).longValue())));
   }
 
   private void checksum(String type, String term) {
-    aggregate("checksum(" + type + ") -> varbinary",
+    aggregate(
+        "checksum(" + type + ") -> varbinary",
         "unhex(java_checksum_bytes(CAST(@sum(coalesce(" + term + ", " + PRIME + ")) AS VARCHAR)))");
   }
 

@@ -21,7 +21,8 @@ final class CollectionAggregates extends LibraryChapter {
         .orderSensitive();
     aggregate("set_union(array(T)) -> array(T)", call -> distinct(call, "flatten(@list($0))"))
         .orderSensitive();
-    aggregate("histogram(K) -> map(K, bigint)", "@histogram($0)").splitting(steps -> steps.merge("map_union_sum", steps.partial()));
+    aggregate("histogram(K) -> map(K, bigint)", "@histogram($0)")
+        .splitting(steps -> steps.merge("map_union_sum", steps.partial()));
     aggregate(
             "map_agg(K, V) -> map(K, V)",
             call ->

@@ -28,6 +28,7 @@ public final class Library {
         new MapFunctions(),
         new LambdaFunctions(),
         new OtherFunctions(),
-        new CollectionAggregates(), new Checksums());
+        new CollectionAggregates(),
+        new Checksums());
   }
 }

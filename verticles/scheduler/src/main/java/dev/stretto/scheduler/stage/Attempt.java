@@ -275,8 +275,9 @@ public final class Attempt {
     restartIfStuck();
   }
 
+  /** Not if that would fail the query: the wait may be for another input, and a read times out. */
   private void restartIfStuck() {
-    if (lostInput != null && isStarved()) {
+    if (lostInput != null && isStarved() && !Recovery.reachesClient(this)) {
       task.discard(this, TaskState.ABORTED, lostInput);
     }
   }

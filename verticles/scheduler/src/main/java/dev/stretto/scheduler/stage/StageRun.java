@@ -92,15 +92,13 @@ public final class StageRun {
     stragglers.stop();
     List.copyOf(queued).forEach(Admission::cancel);
     execution.moveTo(state);
-    TaskState endState = state == StageState.CANCELED ? TaskState.CANCELED : TaskState.ABORTED;
-    List.copyOf(live).forEach(attempt -> attempt.task().discard(attempt, endState, null));
+    List.copyOf(live).forEach(attempt -> attempt.task().discard(attempt, stoppedBy(state), null));
   }
 
   /** As the query ends: closes the record, and sets off no recovery. */
   public void abandon(StageState state) {
     waits.clear();
-    TaskState endState = state == StageState.CANCELED ? TaskState.CANCELED : TaskState.ABORTED;
-    List.copyOf(live).forEach(attempt -> attempt.discard(endState, null));
+    List.copyOf(live).forEach(attempt -> attempt.discard(stoppedBy(state), null));
     execution.moveTo(state);
   }
 
@@ -300,6 +298,10 @@ public final class StageRun {
         completedSplits,
         live.stream().map(Attempt::stats).reduce(endedStats, TaskStats::plus),
         waits.millis());
+  }
+
+  private static TaskState stoppedBy(StageState end) {
+    return end == StageState.CANCELED ? TaskState.CANCELED : TaskState.ABORTED;
   }
 
   private Task newTask(Work work) {

@@ -33,6 +33,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -70,7 +71,7 @@ final class World {
 
   World(long seed, SchedulerSettings settings, Sabotage sabotage) {
     // Neighbouring seeds would otherwise begin with nearly the same numbers.
-    this.random = new Random(new java.util.SplittableRandom(seed).nextLong());
+    this.random = new Random(new SplittableRandom(seed).nextLong());
     this.sabotage = sabotage;
     this.network = new Network(random);
     this.referee = new Referee(this, settings);

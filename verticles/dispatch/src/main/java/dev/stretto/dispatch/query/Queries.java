@@ -114,7 +114,7 @@ public final class Queries {
     // Newest first, so that queued queries are gone before running ones make room for them.
     List<QueryRun> runs = new ArrayList<>(all.values());
     Collections.reverse(runs);
-    runs.forEach(run -> run.fail(shuttingDown()));
+    runs.forEach(run -> run.stopWithServer(shuttingDown()));
   }
 
   private void withRun(QueryId id, Consumer<QueryRun> action) {

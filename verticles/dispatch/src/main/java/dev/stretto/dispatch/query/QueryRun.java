@@ -356,7 +356,10 @@ public final class QueryRun {
     fail(Failure.of(ErrorCode.USER_CANCELED, "Query was canceled"));
   }
 
-  private void abandon(Failure reason) {
+  /** Tells only the client: the scheduler is stopping too, and releases its queries by itself. */
+void stopWithServer(Failure reason) { scheduled = false; fail(reason); }
+
+private void abandon(Failure reason) {
     fail(reason);
     clientDone();
   }

@@ -1,5 +1,6 @@
 package dev.stretto.dispatch;
 
+import io.vertx.core.eventbus.MessageConsumer;
 import dev.stretto.engine.type.ArrowFields;
 import dev.stretto.exchange.Pages;
 import dev.stretto.model.error.ErrorCode;
@@ -77,12 +78,13 @@ final class FakeCluster {
                   new Estimate(1, 8))));
 
   private final EventBus bus;
+private final MessageConsumer<Object> scheduler;
   private final Map<Class<?>, BlockingQueue<Message<Object>>> received = new ConcurrentHashMap<>();
 
   FakeCluster(Vertx vertx) {
     bus = vertx.eventBus();
     Bus.install(bus);
-    bus.localConsumer(Addresses.SCHEDULER, this::keep);
+    scheduler = bus.localConsumer(Addresses.SCHEDULER, this::keep);
     bus.localConsumer(
         Addresses.PLANNER,
         message -> {
@@ -181,7 +183,9 @@ final class FakeCluster {
     return query;
   }
 
-  void reportWorker(NodeStatus.State state) {
+  void stopScheduler() { scheduler.unregister().await(); }
+
+void reportWorker(NodeStatus.State state) {
     tell(
         new NodeChanged(
             new NodeStatus(WORKER, "http://127.0.0.1:1", null, state, 4, 1, 0, 4000, 0, 0)));

@@ -168,8 +168,8 @@ public final class QueryRun {
     }
     query.progress().setPlan(statement.plan());
     scheduled = true;
-    services.tellScheduler(
-        new StartQuery(query.id(), statement.plan(), query.submission().session()));
+    services.tellScheduler(new StartQuery(query.id(), statement.plan(), query.submission().session()))
+.onFailure(unheard -> receive(new QueryFailed(query.id(), new Failure(ErrorCode.NO_NODES_AVAILABLE, "The server is still starting", null, true))));
     fetch();
     query.moveTo(QueryState.STARTING, null);
   }

@@ -39,7 +39,6 @@ public record Services(
     vertx.eventBus().send(Addresses.PLANNER, message, Bus.LOCAL);
   }
 
-  void tellScheduler(Scheduling message) {
-    vertx.eventBus().send(Addresses.SCHEDULER, message, Bus.LOCAL);
-  }
+  /** Fails if the scheduler is not listening yet. */
+Future<Void> tellScheduler(Scheduling message) { return vertx.eventBus().sender(Addresses.SCHEDULER, Bus.LOCAL).write(message); }
 }

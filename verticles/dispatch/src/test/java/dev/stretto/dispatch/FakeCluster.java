@@ -1,6 +1,5 @@
 package dev.stretto.dispatch;
 
-import io.vertx.core.eventbus.MessageConsumer;
 import dev.stretto.engine.type.ArrowFields;
 import dev.stretto.exchange.Pages;
 import dev.stretto.model.error.ErrorCode;
@@ -44,6 +43,7 @@ import dev.stretto.model.type.Type;
 import io.vertx.core.Vertx;
 import io.vertx.core.eventbus.EventBus;
 import io.vertx.core.eventbus.Message;
+import io.vertx.core.eventbus.MessageConsumer;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -78,7 +78,7 @@ final class FakeCluster {
                   new Estimate(1, 8))));
 
   private final EventBus bus;
-private final MessageConsumer<Object> scheduler;
+  private final MessageConsumer<Object> scheduler;
   private final Map<Class<?>, BlockingQueue<Message<Object>>> received = new ConcurrentHashMap<>();
 
   FakeCluster(Vertx vertx) {
@@ -183,9 +183,11 @@ private final MessageConsumer<Object> scheduler;
     return query;
   }
 
-  void stopScheduler() { scheduler.unregister().await(); }
+  void stopScheduler() {
+    scheduler.unregister().await();
+  }
 
-void reportWorker(NodeStatus.State state) {
+  void reportWorker(NodeStatus.State state) {
     tell(
         new NodeChanged(
             new NodeStatus(WORKER, "http://127.0.0.1:1", null, state, 4, 1, 0, 4000, 0, 0)));

@@ -16,7 +16,7 @@ class ManyQueriesTest extends DispatchFixture {
     IntStream.range(0, 10).forEach(i -> begin("run"));
     long threads = vertxThreads();
 
-        IntStream.range(10, 10_000).forEach(i -> begin("run"));
+    IntStream.range(10, 10_000).forEach(i -> begin("run"));
 
     assertThat(vertxThreads()).isEqualTo(threads);
     JsonObject global = new JsonArray(get("/v1/resourceGroups").body()).getJsonObject(0);

@@ -69,13 +69,18 @@ class QueryLifecycleTest extends DispatchFixture {
     assertThat(errorName(finish(running))).isEqualTo("USER_CANCELED");
   }
 
-  @Test void aQueryThatComesBeforeTheSchedulerIsUpDoesNotHang() {
-start(); cluster.stopScheduler();
+  @Test
+  void aQueryThatComesBeforeTheSchedulerIsUpDoesNotHang() {
+    start();
+    cluster.stopScheduler();
 
-assertThat(finish(post("run")).getJsonObject("error").getMap()).containsEntry("errorName", "NO_NODES_AVAILABLE").containsEntry("retriable", true);
-}
+    assertThat(finish(post("run")).getJsonObject("error").getMap())
+        .containsEntry("errorName", "NO_NODES_AVAILABLE")
+        .containsEntry("retriable", true);
+  }
 
-@Test void smallQueriesFinishBesideALongOne() {
+  @Test
+  void smallQueriesFinishBesideALongOne() {
     start();
     JsonObject slow = begin("run");
 

@@ -168,8 +168,18 @@ public final class QueryRun {
     }
     query.progress().setPlan(statement.plan());
     scheduled = true;
-    services.tellScheduler(new StartQuery(query.id(), statement.plan(), query.submission().session()))
-.onFailure(unheard -> receive(new QueryFailed(query.id(), new Failure(ErrorCode.NO_NODES_AVAILABLE, "The server is still starting", null, true))));
+    services
+        .tellScheduler(new StartQuery(query.id(), statement.plan(), query.submission().session()))
+        .onFailure(
+            unheard ->
+                receive(
+                    new QueryFailed(
+                        query.id(),
+                        new Failure(
+                            ErrorCode.NO_NODES_AVAILABLE,
+                            "The server is still starting",
+                            null,
+                            true))));
     fetch();
     query.moveTo(QueryState.STARTING, null);
   }
@@ -357,9 +367,12 @@ public final class QueryRun {
   }
 
   /** Tells only the client: the scheduler is stopping too, and releases its queries by itself. */
-void stopWithServer(Failure reason) { scheduled = false; fail(reason); }
+  void stopWithServer(Failure reason) {
+    scheduled = false;
+    fail(reason);
+  }
 
-private void abandon(Failure reason) {
+  private void abandon(Failure reason) {
     fail(reason);
     clientDone();
   }

@@ -40,5 +40,7 @@ public record Services(
   }
 
   /** Fails if the scheduler is not listening yet. */
-Future<Void> tellScheduler(Scheduling message) { return vertx.eventBus().sender(Addresses.SCHEDULER, Bus.LOCAL).write(message); }
+  Future<Void> tellScheduler(Scheduling message) {
+    return vertx.eventBus().sender(Addresses.SCHEDULER, Bus.LOCAL).write(message);
+  }
 }

@@ -1,11 +1,12 @@
 package dev.stretto.launcher.drivers;
 
-import dev.stretto.model.status.QueryState;
-import java.util.concurrent.FutureTask;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.stretto.launcher.TestCluster;
+import dev.stretto.model.status.QueryState;
 import java.math.BigDecimal;
 import java.net.URI;
-import java.sql.Array;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.Date;
@@ -25,20 +26,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** What both stock JDBC drivers must be able to do against a coordinator with two workers. */
 abstract class DriverContract {
   /** Makes a worker compute the values, where the planner would answer constants by itself. */
   private static final String ON_A_WORKER = " FROM region WHERE regionkey = 0";
 
-  private static final String SCALARS = """
+  private static final String SCALARS =
+      """
       SELECT true, TINYINT '1', SMALLINT '2', 3, BIGINT '4', REAL '0.1', DOUBLE '2', nan(), DECIMAL '-12.30',
         CAST('a' AS char(3)), 'é😀', X'00ff', DATE '2024-01-31', TIME '13:45:00.000', TIMESTAMP '2024-01-31 13:45:00.123',
         UUID '12151fd2-7586-11e9-8f9e-2a86e4085a59', JSON '{"a":1}', NULL""";
@@ -66,15 +67,33 @@ abstract class DriverContract {
     for (String sql : List.of(SCALARS, SCALARS + ON_A_WORKER)) {
       List<Object> row = rows(sql).get(0);
       row.set(15, row.get(15).toString());
-      assertThat(row).containsExactly(true, (byte) 1, (short) 2, 3, 4L, 0.1f, 2d, Double.NaN, new BigDecimal("-12.30"), "a  ", "é😀",
-          new byte[] {0, -1}, Date.valueOf("2024-01-31"), Time.valueOf("13:45:00"), Timestamp.valueOf("2024-01-31 13:45:00.123"),
-          "12151fd2-7586-11e9-8f9e-2a86e4085a59", "{\"a\":1}", null);
+      assertThat(row)
+          .containsExactly(
+              true,
+              (byte) 1,
+              (short) 2,
+              3,
+              4L,
+              0.1f,
+              2d,
+              Double.NaN,
+              new BigDecimal("-12.30"),
+              "a  ",
+              "é😀",
+              new byte[] {0, -1},
+              Date.valueOf("2024-01-31"),
+              Time.valueOf("13:45:00"),
+              Timestamp.valueOf("2024-01-31 13:45:00.123"),
+              "12151fd2-7586-11e9-8f9e-2a86e4085a59",
+              "{\"a\":1}",
+              null);
     }
   }
 
   @Test
   void readsZonedValuesAndIntervals() throws SQLException {
-    String values = "SELECT TIMESTAMP '2024-01-31 13:45:00 Asia/Tokyo', TIME '13:45:00 +02:00', INTERVAL '1-2' YEAR TO MONTH, INTERVAL '3 4:5:6' DAY TO SECOND";
+    String values =
+        "SELECT TIMESTAMP '2024-01-31 13:45:00 Asia/Tokyo', TIME '13:45:00 +02:00', INTERVAL '1-2' YEAR TO MONTH, INTERVAL '3 4:5:6' DAY TO SECOND";
     for (String sql : List.of(values, values + ON_A_WORKER)) {
       try (ResultSet row = connection.createStatement().executeQuery(sql)) {
         row.next();
@@ -88,7 +107,8 @@ abstract class DriverContract {
 
   @Test
   void readsNestedTypes() throws SQLException {
-    String sql = "SELECT ARRAY[1.5E0, NULL], MAP(ARRAY[7], ARRAY[ARRAY['x']]), CAST(ROW(1, 'b') AS ROW(n bigint, \"a b\" varchar)), ROW(1, true)";
+    String sql =
+        "SELECT ARRAY[1.5E0, NULL], MAP(ARRAY[7], ARRAY[ARRAY['x']]), CAST(ROW(1, 'b') AS ROW(n bigint, \"a b\" varchar)), ROW(1, true)";
     try (ResultSet row = connection.createStatement().executeQuery(sql + ON_A_WORKER)) {
       row.next();
       assertThat((Object[]) row.getArray(1).getArray()).containsExactly(1.5, null);
@@ -100,16 +120,21 @@ abstract class DriverContract {
 
   @Test
   void readsManyPages() throws SQLException {
-    List<List<Object>> rows = rows("SELECT orderkey, linenumber, extendedprice, shipdate, shipinstruct FROM lineitem ORDER BY orderkey, linenumber");
+    List<List<Object>> rows =
+        rows(
+            "SELECT orderkey, linenumber, extendedprice, shipdate, shipinstruct FROM lineitem ORDER BY orderkey, linenumber");
 
-    assertThat(rows).hasSize(60175).isSortedAccordingTo(Comparator.comparing(row -> (Long) row.get(0)));
+    assertThat(rows)
+        .hasSize(60175)
+        .isSortedAccordingTo(Comparator.comparing(row -> (Long) row.get(0)));
     assertThat(rows("SELECT name FROM nation WHERE nationkey < 0")).isEmpty();
   }
 
   @Test
   void runsPreparedStatementsWithParameters() throws SQLException {
-    try (PreparedStatement statement = connection.prepareStatement(
-        "SELECT count(*) AS n, max(totalprice) FROM orders WHERE orderkey < ? AND orderdate > ? AND orderstatus <> ? AND totalprice > ?")) {
+    try (PreparedStatement statement =
+        connection.prepareStatement(
+            "SELECT count(*) AS n, max(totalprice) FROM orders WHERE orderkey < ? AND orderdate > ? AND orderstatus <> ? AND totalprice > ?")) {
       ResultSetMetaData columns = statement.getMetaData();
       assertThat(columns.getColumnName(1)).isEqualTo("n");
       assertThat(columns.getColumnType(2)).isEqualTo(Types.DOUBLE);
@@ -129,11 +154,17 @@ abstract class DriverContract {
 
     assertThat(metadata.getDatabaseProductVersion()).isNotBlank();
     assertThat(column(metadata.getCatalogs(), "TABLE_CAT")).contains("system", "tpch", "tpcds");
-    assertThat(column(metadata.getSchemas("tpch", null), "TABLE_SCHEM")).contains("information_schema", "tiny", "sf1");
+    assertThat(column(metadata.getSchemas("tpch", null), "TABLE_SCHEM"))
+        .contains("information_schema", "tiny", "sf1");
     assertThat(column(metadata.getTableTypes(), "TABLE_TYPE")).contains("TABLE", "VIEW");
-    assertThat(column(metadata.getTables("tpch", "tiny", "part%", new String[] {"TABLE"}), "TABLE_NAME")).containsExactly("part", "partsupp");
-    assertThat(column(metadata.getColumns("tpch", "tiny", "region", "%"), "COLUMN_NAME")).containsExactly("regionkey", "name", "comment");
-    assertThat(column(metadata.getColumns("tpch", "tiny", "region", "regionkey"), "DATA_TYPE")).containsExactly(Integer.toString(Types.BIGINT));
+    assertThat(
+            column(
+                metadata.getTables("tpch", "tiny", "part%", new String[] {"TABLE"}), "TABLE_NAME"))
+        .containsExactly("part", "partsupp");
+    assertThat(column(metadata.getColumns("tpch", "tiny", "region", "%"), "COLUMN_NAME"))
+        .containsExactly("regionkey", "name", "comment");
+    assertThat(column(metadata.getColumns("tpch", "tiny", "region", "regionkey"), "DATA_TYPE"))
+        .containsExactly(Integer.toString(Types.BIGINT));
     assertThat(column(metadata.getTypeInfo(), "TYPE_NAME")).contains("bigint", "varchar");
     assertThat(rows(metadata.getProcedures("tpch", null, "%"))).isEmpty();
     assertThat(rows(metadata.getUDTs("tpch", null, "%", null))).isEmpty();
@@ -144,7 +175,8 @@ abstract class DriverContract {
   void keepsTheSessionThatStatementsChange() throws SQLException {
     Statement statement = connection.createStatement();
     assertThat(statement.execute("USE tpcds.sf1")).isFalse();
-    assertThat(List.of(connection.getCatalog(), connection.getSchema())).containsExactly("tpcds", "sf1");
+    assertThat(List.of(connection.getCatalog(), connection.getSchema()))
+        .containsExactly("tpcds", "sf1");
 
     statement.execute("SET SESSION query_priority = 7");
     assertThat(rows("SHOW SESSION LIKE 'query_priority'").get(0).get(1)).isEqualTo("7");
@@ -163,22 +195,30 @@ abstract class DriverContract {
 
   @Test
   void reportsWhereAnErrorIs() {
-    assertThatThrownBy(() -> rows("SELECT name,\n  nonsense FROM nation")).isInstanceOfSatisfying(SQLException.class, error -> {
-      assertThat(error.getErrorCode()).isEqualTo(1);
-      assertThat(error.getMessage()).contains("line 2:3", "nonsense");
-    });
-    assertThatThrownBy(() -> rows("SELECT 1 / regionkey FROM region")).isInstanceOfSatisfying(SQLException.class,
-        error -> assertThat(error.getErrorCode()).isEqualTo(8));
+    assertThatThrownBy(() -> rows("SELECT name,\n  nonsense FROM nation"))
+        .isInstanceOfSatisfying(
+            SQLException.class,
+            error -> {
+              assertThat(error.getErrorCode()).isEqualTo(1);
+              assertThat(error.getMessage()).contains("line 2:3", "nonsense");
+            });
+    assertThatThrownBy(() -> rows("SELECT 1 / regionkey FROM region"))
+        .isInstanceOfSatisfying(
+            SQLException.class, error -> assertThat(error.getErrorCode()).isEqualTo(8));
   }
 
   @Test
   void followsAndCancelsARunningQuery() throws Exception {
     Statement statement = connection.createStatement();
     String sql = "SELECT sum(quantity) AS " + scheme() + "_canceled FROM sf1000.lineitem";
-CompletableFuture<String> begun = new CompletableFuture<>();
-    onProgress(statement, state -> {
-      if (QueryState.valueOf(state).compareTo(QueryState.RUNNING) >= 0) { begun.complete(state); }
-    });
+    CompletableFuture<String> begun = new CompletableFuture<>();
+    onProgress(
+        statement,
+        state -> {
+          if (QueryState.valueOf(state).compareTo(QueryState.RUNNING) >= 0) {
+            begun.complete(state);
+          }
+        });
     FutureTask<List<List<Object>>> reading =
         new FutureTask<>(() -> rows(statement.executeQuery(sql)));
     new Thread(reading).start();
@@ -187,13 +227,15 @@ CompletableFuture<String> begun = new CompletableFuture<>();
     statement.cancel();
 
     assertThatThrownBy(reading::get).hasCauseInstanceOf(SQLException.class);
-assertThat(rows("SELECT state FROM system.runtime.queries WHERE query = '" + sql + "'")).containsExactly(List.of("FAILED"));
+    assertThat(rows("SELECT state FROM system.runtime.queries WHERE query = '" + sql + "'"))
+        .containsExactly(List.of("FAILED"));
   }
 
   Connection connect(URI server, Map<String, String> settings) throws SQLException {
     Properties properties = new Properties();
     properties.putAll(settings);
-    return DriverManager.getConnection("jdbc:" + scheme() + "://" + server.getAuthority() + "/tpch/tiny", properties);
+    return DriverManager.getConnection(
+        "jdbc:" + scheme() + "://" + server.getAuthority() + "/tpch/tiny", properties);
   }
 
   private List<List<Object>> rows(String sql) throws SQLException {

@@ -1,5 +1,8 @@
 package dev.stretto.launcher.drivers;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import at.favre.lib.crypto.bcrypt.BCrypt;
 import dev.stretto.launcher.TestCluster;
 import io.vertx.core.json.JsonObject;
@@ -25,12 +28,11 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class PasswordsTest {
   private static final String STORE_PASSWORD = "changeit";
-  private static final List<DriverContract> DRIVERS = List.of(new PrestoDriverTest(), new TrinoDriverTest());
+  private static final List<DriverContract> DRIVERS =
+      List.of(new PrestoDriverTest(), new TrinoDriverTest());
 
   @TempDir static Path folder;
   private static TestCluster server;
@@ -39,13 +41,34 @@ class PasswordsTest {
   @BeforeAll
   static void start() throws Exception {
     KeyStore store = selfSignedKey();
-    Path users = Files.write(folder.resolve("passwords.db"), Stream.of("ann", "bob", "ops")
-        .map(user -> user + ":" + BCrypt.withDefaults().hashToString(4, password(user).toCharArray())).toList());
-    Path certificate = pem("server.crt", "CERTIFICATE", store.getCertificate("server").getEncoded());
-    Path key = pem("server.key", "PRIVATE KEY", store.getKey("server", STORE_PASSWORD.toCharArray()).getEncoded());
-    server = new TestCluster(0, settings -> settings.set("http.tls.certificate", certificate).set("http.tls.key", key)
-        .set("http.password_file", users).set("http.admins", List.of("ops")));
-    TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+    Path users =
+        Files.write(
+            folder.resolve("passwords.db"),
+            Stream.of("ann", "bob", "ops")
+                .map(
+                    user ->
+                        user
+                            + ":"
+                            + BCrypt.withDefaults().hashToString(4, password(user).toCharArray()))
+                .toList());
+    Path certificate =
+        pem("server.crt", "CERTIFICATE", store.getCertificate("server").getEncoded());
+    Path key =
+        pem(
+            "server.key",
+            "PRIVATE KEY",
+            store.getKey("server", STORE_PASSWORD.toCharArray()).getEncoded());
+    server =
+        new TestCluster(
+            0,
+            settings ->
+                settings
+                    .set("http.tls.certificate", certificate)
+                    .set("http.tls.key", key)
+                    .set("http.password_file", users)
+                    .set("http.admins", List.of("ops")));
+    TrustManagerFactory trust =
+        TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
     trust.init(store);
     SSLContext tls = SSLContext.getInstance("TLS");
     tls.init(null, trust.getTrustManagers(), null);
@@ -60,8 +83,10 @@ class PasswordsTest {
   @Test
   void theDriversGetInWithTheRightPasswordOnly() throws SQLException {
     for (DriverContract driver : DRIVERS) {
-      assertThat(query(driver, "ann", password("ann"), "SELECT current_user, count(*) FROM nation")).containsExactly(List.of("ann", 25L));
-      assertThatThrownBy(() -> query(driver, "ann", "wrong", "SELECT 1")).hasStackTraceContaining("Authentication failed");
+      assertThat(query(driver, "ann", password("ann"), "SELECT current_user, count(*) FROM nation"))
+          .containsExactly(List.of("ann", 25L));
+      assertThatThrownBy(() -> query(driver, "ann", "wrong", "SELECT 1"))
+          .hasStackTraceContaining("Authentication failed");
     }
   }
 
@@ -73,14 +98,21 @@ class PasswordsTest {
     assertThat(call("GET", path, "bob").statusCode()).isEqualTo(404);
     assertThat(call("GET", posted.getString("nextUri"), "bob").statusCode()).isEqualTo(404);
     assertThat(call("GET", path, "bob", "X-Presto-User", "ann").statusCode()).isEqualTo(403);
-    assertThat(query(DRIVERS.get(0), "bob", password("bob"), "SELECT DISTINCT \"user\" FROM system.runtime.queries")).containsExactly(List.of("bob"));
+    assertThat(
+            query(
+                DRIVERS.get(0),
+                "bob",
+                password("bob"),
+                "SELECT DISTINCT \"user\" FROM system.runtime.queries"))
+        .containsExactly(List.of("bob"));
     assertThat(call("GET", path, "ops").statusCode()).isEqualTo(200);
     assertThat(call("DELETE", posted.getString("nextUri"), "ann").statusCode()).isEqualTo(204);
   }
 
   @Test
   void onlyTheInfoNeedsNoPassword() throws Exception {
-    for (String path : List.of("/v1/query", "/v1/node", "/v1/events", "/eventbus/info", "/metrics", "/ui/")) {
+    for (String path :
+        List.of("/v1/query", "/v1/node", "/v1/events", "/eventbus/info", "/metrics", "/ui/")) {
       assertThat(call("GET", path, "nobody").statusCode()).as(path).isEqualTo(401);
     }
     assertThat(call("GET", "/v1/info", "nobody").statusCode()).isEqualTo(200);
@@ -90,27 +122,51 @@ class PasswordsTest {
   void theBridgeTakesAPassword() {
     URI bridge = URI.create("wss://" + server.uri().getAuthority() + "/eventbus/websocket");
 
-    WebSocket socket = https.newWebSocketBuilder().header("Authorization", basic("bob")).buildAsync(bridge, new WebSocket.Listener() {}).join();
+    WebSocket socket =
+        https
+            .newWebSocketBuilder()
+            .header("Authorization", basic("bob"))
+            .buildAsync(bridge, new WebSocket.Listener() {})
+            .join();
 
     assertThat(socket.isOutputClosed()).isFalse();
     socket.abort();
   }
 
-  private static List<List<Object>> query(DriverContract driver, String user, String password, String sql) throws SQLException {
-    Map<String, String> settings = Map.of("user", user, "password", password, "SSL", "true", "SSLTrustStorePath", folder.resolve("server.crt").toString());
+  private static List<List<Object>> query(
+      DriverContract driver, String user, String password, String sql) throws SQLException {
+    Map<String, String> settings =
+        Map.of(
+            "user",
+            user,
+            "password",
+            password,
+            "SSL",
+            "true",
+            "SSLTrustStorePath",
+            folder.resolve("server.crt").toString());
     try (Connection connection = driver.connect(server.uri(), settings)) {
       return DriverContract.rows(connection.createStatement().executeQuery(sql));
     }
   }
 
-  private static HttpResponse<String> call(String method, String uri, String user, String... headers) throws Exception {
-    HttpRequest.Builder request = HttpRequest.newBuilder(server.uri().resolve(uri)).header("Authorization", basic(user))
-        .method(method, HttpRequest.BodyPublishers.ofString(method.equals("POST") ? "SELECT 1" : ""));
-    return https.send((headers.length == 0 ? request : request.headers(headers)).build(), HttpResponse.BodyHandlers.ofString());
+  private static HttpResponse<String> call(
+      String method, String uri, String user, String... headers) throws Exception {
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(server.uri().resolve(uri))
+            .header("Authorization", basic(user))
+            .method(
+                method,
+                HttpRequest.BodyPublishers.ofString(method.equals("POST") ? "SELECT 1" : ""));
+    return https.send(
+        (headers.length == 0 ? request : request.headers(headers)).build(),
+        HttpResponse.BodyHandlers.ofString());
   }
 
   private static String basic(String user) {
-    return "Basic " + Base64.getEncoder().encodeToString((user + ":" + password(user)).getBytes(StandardCharsets.UTF_8));
+    return "Basic "
+        + Base64.getEncoder()
+            .encodeToString((user + ":" + password(user)).getBytes(StandardCharsets.UTF_8));
   }
 
   private static String password(String user) {
@@ -119,15 +175,36 @@ class PasswordsTest {
 
   private static KeyStore selfSignedKey() throws Exception {
     Path store = folder.resolve("server.p12");
-    Process keytool = new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "keytool").toString(), "-genkeypair",
-        "-alias", "server", "-keyalg", "EC", "-dname", "CN=localhost", "-ext", "SAN=ip:127.0.0.1", "-keystore", store.toString(),
-        "-storepass", STORE_PASSWORD).start();
+    Process keytool =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
+                "-genkeypair",
+                "-alias",
+                "server",
+                "-keyalg",
+                "EC",
+                "-dname",
+                "CN=localhost",
+                "-ext",
+                "SAN=ip:127.0.0.1",
+                "-keystore",
+                store.toString(),
+                "-storepass",
+                STORE_PASSWORD)
+            .start();
     assertThat(keytool.waitFor()).isZero();
     return KeyStore.getInstance(store.toFile(), STORE_PASSWORD.toCharArray());
   }
 
   private static Path pem(String file, String label, byte[] content) throws IOException {
-    return Files.writeString(folder.resolve(file),
-        "-----BEGIN " + label + "-----\n" + Base64.getMimeEncoder().encodeToString(content) + "\n-----END " + label + "-----\n");
+    return Files.writeString(
+        folder.resolve(file),
+        "-----BEGIN "
+            + label
+            + "-----\n"
+            + Base64.getMimeEncoder().encodeToString(content)
+            + "\n-----END "
+            + label
+            + "-----\n");
   }
 }

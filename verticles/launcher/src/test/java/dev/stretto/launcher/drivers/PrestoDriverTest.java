@@ -13,6 +13,8 @@ class PrestoDriverTest extends DriverContract {
 
   @Override
   void onProgress(Statement statement, Consumer<String> state) throws SQLException {
-    statement.unwrap(PrestoStatement.class).setProgressMonitor(stats -> state.accept(stats.getState()));
+    statement
+        .unwrap(PrestoStatement.class)
+        .setProgressMonitor(stats -> state.accept(stats.getState()));
   }
 }

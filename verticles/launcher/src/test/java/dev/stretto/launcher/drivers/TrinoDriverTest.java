@@ -1,5 +1,7 @@
 package dev.stretto.launcher.drivers;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.stretto.launcher.TestCluster;
 import io.trino.jdbc.TrinoStatement;
 import java.sql.Connection;
@@ -10,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class TrinoDriverTest extends DriverContract {
   @Override
@@ -20,14 +21,18 @@ class TrinoDriverTest extends DriverContract {
 
   @Override
   void onProgress(Statement statement, Consumer<String> state) throws SQLException {
-    statement.unwrap(TrinoStatement.class).setProgressMonitor(stats -> state.accept(stats.getState()));
+    statement
+        .unwrap(TrinoStatement.class)
+        .setProgressMonitor(stats -> state.accept(stats.getState()));
   }
 
   @Test
   void usesWhatOnlyThisDriverSends() throws SQLException {
-    Map<String, String> settings = Map.of("user", "ann", "explicitPrepare", "false", "validateConnection", "true");
+    Map<String, String> settings =
+        Map.of("user", "ann", "explicitPrepare", "false", "validateConnection", "true");
     try (Connection connection = connect(TestCluster.twoWorkers().uri(), settings)) {
-      PreparedStatement statement = connection.prepareStatement("SELECT name FROM nation WHERE nationkey = ?");
+      PreparedStatement statement =
+          connection.prepareStatement("SELECT name FROM nation WHERE nationkey = ?");
       statement.setInt(1, 7);
 
       assertThat(connection.isValid(10)).isTrue();

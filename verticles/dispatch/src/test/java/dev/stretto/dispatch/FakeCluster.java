@@ -112,7 +112,7 @@ final class FakeCluster {
       case "set" ->
           new Answered(
               COLUMNS,
-              List.of(),
+              answer(1, null).rows(),
               "SET SESSION",
               null,
               List.of(

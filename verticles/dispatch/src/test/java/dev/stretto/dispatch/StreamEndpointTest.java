@@ -53,7 +53,7 @@ class StreamEndpointTest extends DispatchFixture {
             call("POST", "/v1/query", "answer", "Accept", "application/json;q=0.5, text/csv")
                 .body())
         .isEqualTo("n\n42\n");
-    assertThat(call("POST", "/v1/query?format=csv", "answer").body()).isEqualTo("n\n42\n");
+    assertThat(call("POST", "/v1/query?format=csv", "answer;\r\n").body()).isEqualTo("n\n42\n");
     assertThat(call("POST", "/v1/query", "answer", "Accept", "image/png").statusCode())
         .isEqualTo(406);
   }

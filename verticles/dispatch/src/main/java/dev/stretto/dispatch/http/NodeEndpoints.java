@@ -22,7 +22,6 @@ import java.util.Set;
 
 /** Tells of this coordinator and its workers, and drains either. */
 public final class NodeEndpoints {
-  private static final String VERSION = Version.CURRENT;
   private static final String SHUTTING_DOWN = "SHUTTING_DOWN";
   private static final DeliveryOptions TO_WORKER = new DeliveryOptions().setSendTimeout(10_000);
 
@@ -67,7 +66,7 @@ public final class NodeEndpoints {
                   info.writeStartObject();
                   info.writeStringField("nodeId", node.value());
                   info.writeObjectFieldStart("nodeVersion");
-                  info.writeStringField("version", VERSION);
+                  info.writeStringField("version", Version.CURRENT);
                   info.writeEndObject();
                   info.writeStringField("environment", "stretto");
                   info.writeBooleanField("coordinator", true);

@@ -29,6 +29,9 @@ record Reply(Buffer body, Dialect dialect, List<SessionChange> changes) {
     Query query = run.query();
     Failure failure = query.failure();
     Outcome outcome = failure == null ? run.outcome() : null;
+    // Presto answers a bare command with one true, which Trino's clients would print.
+    boolean silent =
+        columns.dialect() == Dialect.TRINO && outcome != null && outcome.isBareCommand();
     byte[] head =
         JsonBytes.of(
             json -> {
@@ -39,7 +42,7 @@ record Reply(Buffer body, Dialect dialect, List<SessionChange> changes) {
                 json.writeStringField("nextUri", nextUri);
               }
               if (outcome != null) {
-                columns.write(json, outcome.columns());
+                columns.write(json, silent ? List.of() : outcome.columns());
                 writeUpdate(json, outcome);
               }
               StatsJson.write(json, query);
@@ -50,7 +53,7 @@ record Reply(Buffer body, Dialect dialect, List<SessionChange> changes) {
               json.writeEndArray();
             });
     return new Reply(
-        withData(head, rows),
+        withData(head, silent ? List.of() : rows),
         columns.dialect(),
         outcome == null || nextUri != null ? List.of() : outcome.changes());
   }

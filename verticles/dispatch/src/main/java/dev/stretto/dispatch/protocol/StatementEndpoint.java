@@ -14,6 +14,7 @@ import java.security.SecureRandom;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** {@code /v1/statement}: the protocol of Presto's and Trino's clients. */
 public final class StatementEndpoint {
@@ -62,7 +63,11 @@ public final class StatementEndpoint {
     String baseUri =
         context.request().scheme() + "://" + context.request().getHeader(HttpHeaders.HOST);
     submitter
-        .submit(context, headers, known -> new JsonRows(known, columns.timePrecision()))
+        .submit(
+            context,
+            headers,
+            known -> new JsonRows(known, columns.timePrecision()),
+            UnaryOperator.identity())
         .onComplete(
             run -> {
               Cursor cursor = new Cursor(context.vertx(), run, columns, baseUri, newSlug());

@@ -17,10 +17,16 @@ public record StreamEndpoint(Submitter submitter) {
     StreamFormat format = format(context);
     SessionHeaders headers = new SessionHeaders(context.request());
     submitter
-        .submit(context, headers, format::encoder)
+        .submit(context, headers, format::encoder, StreamEndpoint::withoutLastSemicolon)
         .onComplete(
             run -> new ResultStream(run, format, headers.dialect(), context.request()).begin(),
             context::fail);
+  }
+
+  /** People end a statement with a semicolon, in a file or on a command line; drivers do not. */
+  private static String withoutLastSemicolon(String sql) {
+    String text = sql.stripTrailing();
+    return text.endsWith(";") ? text.substring(0, text.length() - 1) : sql;
   }
 
   private static StreamFormat format(RoutingContext context) {

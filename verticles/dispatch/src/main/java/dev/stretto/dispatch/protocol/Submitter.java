@@ -11,15 +11,20 @@ import io.vertx.core.Future;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.HttpException;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** Turns a request into a registered query. */
 public record Submitter(Queries queries, DispatchSettings settings) {
   /** A statement that is too large becomes a failed query, which drivers know how to report. */
   Future<QueryRun> submit(
-      RoutingContext context, SessionHeaders headers, RowEncoder.Factory format) {
+      RoutingContext context,
+      SessionHeaders headers,
+      RowEncoder.Factory format,
+      UnaryOperator<String> tidy) {
     Function<String, QueryRun> register =
         sql -> queries.submit(headers.submission(sql, Caller.of(context), settings), format);
     return RequestText.read(context.request(), settings.maxSqlSize())
+        .map(tidy)
         .transform(
             body -> {
               if (body.succeeded() && body.result().isBlank()) {

@@ -15,6 +15,11 @@ public record Outcome(
     @Nullable String updateType,
     @Nullable Long updateCount,
     List<SessionChange> changes) {
+  /** Whether the statement has nothing to show but that it worked. */
+  public boolean isBareCommand() {
+    return updateType != null && updateCount == null;
+  }
+
   static Outcome ofQuery(List<Column> columns) {
     return new Outcome(columns, null, null, List.of());
   }

@@ -6,6 +6,7 @@ import dev.stretto.engine.function.library.eval.Numbers;
 import dev.stretto.engine.function.library.eval.Printf;
 import dev.stretto.engine.type.SqlText;
 import dev.stretto.model.error.ErrorCode;
+import dev.stretto.model.status.Version;
 import dev.stretto.model.type.Type;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -18,6 +19,7 @@ final class OtherFunctions extends LibraryChapter {
   OtherFunctions() {
     super("Other");
     scalar("typeof(T) -> varchar", call -> SqlText.string(displayName(call.type(0)))).neverFails();
+    scalar("version() -> varchar", call -> SqlText.string(Version.CURRENT)).neverFails();
     computed("parse_presto_data_size(varchar) -> decimal(38,0)", a -> Numbers.dataSize(a.text(0)));
     uuids();
     for (int count = 1; count <= MAX_FORMATTED; count++) {

@@ -24,6 +24,7 @@ import java.util.zip.GZIPInputStream;
 public final class TextBytes {
   private static final int BUFFER_BYTES = 16 << 10;
   private static final int TAIL_BYTES = 4 << 10;
+  private static final int ALWAYS_CHECKED_BYTES = 32 << 20;
   private static final int MAX_REMEMBERED = 100_000;
 
   /** Inflating is quicker than DuckDB's parsing, but DuckDB may have used several cores. */
@@ -122,21 +123,20 @@ public final class TextBytes {
   public static void requireComplete(List<DataFile> files, Duration scan) {
     long deadline = System.nanoTime() + scan.toNanos() * PATIENCE;
     byte[] buffer = new byte[BUFFER_BYTES];
+    long inflated = 0;
     for (DataFile file : files) {
       if (FileName.of(file.path()).compression() != FileName.Compression.NONE
           && COMPLETE.getIfPresent(file) == null) {
         try (InputStream in = open(file)) {
-          for (long read = 0; in.read(buffer) >= 0; read += buffer.length) {
-            if (read > TextTables.BUDGET && System.nanoTime() > deadline) {
+          for (int read = in.read(buffer); read >= 0; read = in.read(buffer)) {
+            inflated += read;
+            if (inflated > ALWAYS_CHECKED_BYTES && System.nanoTime() > deadline) {
               return;
             }
           }
           COMPLETE.put(file, true);
         } catch (IOException | MalformedInputException | IllegalStateException e) {
           throw damaged(file, e);
-        }
-        if (System.nanoTime() > deadline) {
-          return;
         }
       }
     }

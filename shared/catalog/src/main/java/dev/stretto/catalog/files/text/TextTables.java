@@ -30,7 +30,7 @@ import java.util.stream.IntStream;
  */
 public final class TextTables {
   /** How many bytes of text a table's files share. */
-  static final int BUDGET = 16 << 20;
+  private static final int BUDGET = 16 << 20;
 
   private static final int MIN_HEAD = 8 << 10;
   private static final int USUAL_COMPRESSION = 4;

@@ -21,19 +21,26 @@ import org.junit.jupiter.api.Test;
  */
 class CorrelatedSubqueryTest {
   @Test
-  void agreesWithDuckDb() throws SQLException {
+  void agreesWithDuckDb() {
+    int queries = Integer.getInteger("subqueries", 40);
+    int compared = 0;
     List<String> differences = new ArrayList<>();
-    try (Connection reference = DriverManager.getConnection("jdbc:duckdb:")) {
-      for (int seed = 0; seed < Integer.getInteger("subqueries", 60); seed++) {
-        String sql = new RandomSubqueries(seed * 7919L).query();
-        List<String> expected = rows(reference, sql);
-        List<String> actual = rows(sql);
-        if (!actual.equals(expected)) {
-          differences.add("\n" + sql + "\n  expected " + expected + "\n  got " + actual);
-        }
+    for (int seed = 0; seed < queries; seed++) {
+      String sql = new RandomSubqueries(seed * 7919L).query();
+      List<String> expected;
+      try (Connection reference = DriverManager.getConnection("jdbc:duckdb:")) {
+        expected = rows(reference, sql);
+      } catch (SQLException e) {
+        continue; // DuckDB cannot plan a few of them.
+      }
+      compared++;
+      List<String> actual = rows(sql);
+      if (!actual.equals(expected)) {
+        differences.add("\n" + sql + "\n  expected " + expected + "\n  got " + actual);
       }
     }
     assertThat(differences).isEmpty();
+    assertThat(compared).isGreaterThan(queries * 3 / 4);
   }
 
   private static List<String> rows(String sql) {

@@ -35,7 +35,7 @@ final class CalciteDecorrelator {
             .create(cluster, null);
     RelNode correlated = new ToCalcite(cluster, outer, names).correlate(subquery);
     PlanNode plain =
-        new FromCalcite(names)
+        new FromCalcite(cluster.getRexBuilder(), names)
             .plan(TopDownGeneralDecorrelator.decorrelateQuery(correlated, builder));
     List<Symbol> columns = Subplans.concat(outer.outputs(), subquery.outputs());
     return new Project(plain, columns, List.copyOf(plain.outputs().subList(0, columns.size())));

@@ -1,5 +1,8 @@
 package dev.stretto.planner.subquery;
 
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.plan.RelOptUtil;
+
 import dev.stretto.model.plan.AggregateCall;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Call;
@@ -34,9 +37,9 @@ import org.apache.calcite.rex.RexOver;
 
 /** Reads back what Calcite made of {@link ToCalcite}'s nodes. Columns keep their positions. */
 final class FromCalcite {
-  private final Names names;
+  private final RexBuilder rex; private final Names names;
 
-  FromCalcite(Names names) {
+  FromCalcite(RexBuilder rex, Names names) { this.rex = rex;
     this.names = names;
   }
 
@@ -112,7 +115,9 @@ final class FromCalcite {
       } else if (node instanceof RexOver over) {
         return window(over);
       } else if (node instanceof RexCall call) {
-        return call(call, exprs(call.getOperands()));
+        // Calcite writes IS NOT DISTINCT FROM as a disjunction, which no join could hash.
+RexCall plain = RelOptUtil.collapseExpandedIsNotDistinctFromExpr(call, rex);
+return call(plain, exprs(plain.getOperands()));
       } else if (node.isAlwaysTrue()) {
         return Literal.TRUE;
       }

@@ -53,6 +53,11 @@ public record RelationPlan(PlanNode plan, List<Field> fields) {
     return outputs.equals(plan.outputs()) ? plan : new Project(plan, outputs, values);
   }
 
+  /** With a symbol for each column, so that grouping by one does not group by its twin. */
+  RelationPlan separated(Names names) {
+    return Set.copyOf(symbols()).size() == fields.size() ? this : over(exactly(types(), names));
+  }
+
   /** These columns' names on the other plan's outputs, by position. */
   RelationPlan over(PlanNode other) {
     List<Symbol> outputs = other.outputs();

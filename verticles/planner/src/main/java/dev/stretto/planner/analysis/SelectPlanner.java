@@ -49,7 +49,8 @@ final class SelectPlanner {
             .getFrom()
             .map(
                 relation -> new QueryPlanner(analysis).relation(relation, outer, select.getWhere()))
-            .orElse(new RelationPlan(Subplans.ONE_ROW, List.of()));
+            .map(rows -> select.getGroupBy().isPresent() ? rows.separated(analysis.names()) : rows)
+.orElse(new RelationPlan(Subplans.ONE_ROW, List.of()));
     this.source = outer.with(from.fields());
     this.block = new Block(analysis, from.plan());
   }

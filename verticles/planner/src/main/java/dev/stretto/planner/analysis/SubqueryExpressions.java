@@ -1,5 +1,7 @@
 package dev.stretto.planner.analysis;
 
+import dev.stretto.model.plan.Operators;
+
 import com.facebook.presto.sql.tree.ComparisonExpression;
 import com.facebook.presto.sql.tree.ExistsPredicate;
 import com.facebook.presto.sql.tree.Expression;
@@ -43,12 +45,9 @@ final class SubqueryExpressions {
       return defer(
           node, Type.BOOLEAN, Subquery.of(Subquery.Form.EXISTS, rows(exists.getSubquery()).plan()));
     } else if (node instanceof InPredicate in) {
-      return any(node, in.getValue(), ComparisonExpression.Operator.EQUAL, in.getValueList());
+      return compare(node, Subquery.Form.IN, in.getValue(), Operators.EQUAL, in.getValueList());
     } else if (node instanceof QuantifiedComparisonExpression quantified) {
-      ComparisonExpression.Operator operator = quantified.getOperator();
-      return quantified.getQuantifier() == QuantifiedComparisonExpression.Quantifier.ALL
-          ? Forms.not(any(node, quantified.getValue(), operator.negate(), quantified.getSubquery()))
-          : any(node, quantified.getValue(), operator, quantified.getSubquery());
+      return quantified(quantified);
     }
     RelationPlan rows = column(node);
     return defer(
@@ -57,28 +56,25 @@ final class SubqueryExpressions {
         Subquery.of(Subquery.Form.SCALAR, rows.exactly(rows.types(), analysis.names())));
   }
 
-  private Expr any(
-      Node node, Expression value, ComparisonExpression.Operator comparison, Expression subquery) {
+  private Expr quantified(QuantifiedComparisonExpression node) {
+    boolean all = node.getQuantifier() == QuantifiedComparisonExpression.Quantifier.ALL;
+    String operator = ExpressionAnalyzer.comparison(node.getOperator());
+    if (operator.equals(all ? Operators.NOT_EQUAL : Operators.EQUAL)) {
+      Expr in = compare(node, Subquery.Form.IN, node.getValue(), Operators.EQUAL, node.getSubquery());
+      return all ? Forms.not(in) : in;
+    }
+    return compare(node, all ? Subquery.Form.ALL : Subquery.Form.ANY, node.getValue(), operator, node.getSubquery());
+  }
+
+  private Expr compare(Node node, Subquery.Form form, Expression value, String operator, Expression subquery) {
     Expr written = analyzer.reusable(analyzer.analyze(value));
     RelationPlan rows = column(subquery);
-    Expr operand =
-        Typing.unify(
-                node,
-                "Value expression and result of subquery must be of the same type",
-                List.of(written, rows.symbols().get(0)))
-            .get(0);
-    boolean equal = comparison == ComparisonExpression.Operator.EQUAL;
-    if (!equal) {
+    Expr operand = Typing.unify(node, "Value expression and result of subquery must be of the same type",
+        List.of(written, rows.symbols().get(0))).get(0);
+    if (form != Subquery.Form.IN) {
       Typing.requireOrderable(node, operand.type(), "a quantified comparison");
     }
-    return defer(
-        node,
-        Type.BOOLEAN,
-        new Subquery(
-            equal ? Subquery.Form.IN : Subquery.Form.ANY,
-            rows.exactly(List.of(operand.type()), analysis.names()),
-            operand,
-            ExpressionAnalyzer.comparison(comparison)));
+    return defer(node, Type.BOOLEAN, new Subquery(form, rows.exactly(List.of(operand.type()), analysis.names()), operand, operator));
   }
 
   private Expr defer(Node node, Type type, Subquery subquery) {

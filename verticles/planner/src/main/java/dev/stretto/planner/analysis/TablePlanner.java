@@ -1,5 +1,8 @@
 package dev.stretto.planner.analysis;
 
+import java.util.Objects;
+import java.util.Locale;
+
 import com.facebook.presto.sql.tree.Expression;
 import com.facebook.presto.sql.tree.Node;
 import com.facebook.presto.sql.tree.Query;
@@ -89,8 +92,8 @@ final class TablePlanner {
       if (!(StatementParser.parse(view.sql()) instanceof Query query)) {
         throw new StrettoException(ErrorCode.SYNTAX_ERROR, "it is not a query");
       }
-      return new QueryPlanner(analysis)
-          .query(query, Scope.root(new Namespace(view.catalog(), view.schema())), false);
+      RelationPlan rows = new QueryPlanner(analysis).query(query, Scope.root(new Namespace(view.catalog(), view.schema())), false);
+return new RelationPlan(rows.plan(), rows.fields().stream().map(TablePlanner::stored).toList());
     } catch (StrettoException e) {
       Cancellation.check();
       throw Errors.at(
@@ -101,4 +104,7 @@ final class TablePlanner {
       analysis.openViews().remove(name);
     }
   }
+
+private static Field stored(Field field) {
+ return Field.of(Objects.requireNonNullElse(field.name(), "").toLowerCase(Locale.ROOT), field.symbol()); }
 }

@@ -1,5 +1,7 @@
 package dev.stretto.planner.analysis;
 
+import com.facebook.presto.common.InvalidTypeDefinitionException;
+
 import com.facebook.presto.common.type.TypeSignature;
 import com.facebook.presto.common.type.TypeSignatureParameter;
 import com.facebook.presto.sql.tree.Node;
@@ -40,6 +42,8 @@ public final class TypeNames {
   public static Type parse(String text, Node where) {
     try {
       return type(TypeSignature.parseTypeSignature(lowerCaseOutsideQuotes(text)));
+    } catch (InvalidTypeDefinitionException e) {
+      throw Errors.invalid(where, "Invalid type " + text + ": " + e.getMessage());
     } catch (IllegalArgumentException | IllegalStateException | ArithmeticException e) {
       throw Errors.invalid(where, "Unknown type: " + text);
     }

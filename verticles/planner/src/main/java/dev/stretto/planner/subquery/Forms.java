@@ -46,6 +46,11 @@ public final class Forms {
     return Exprs.predicate(Operators.EQUAL, left, right);
   }
 
+  /** IS NOT DISTINCT FROM. */
+  static Expr alike(Expr left, Expr right) {
+    return not(Exprs.predicate(Operators.DISTINCT_FROM, left, right));
+  }
+
   public static Expr greater(Expr left, Expr right) {
     return Exprs.predicate(Operators.GREATER, left, right);
   }

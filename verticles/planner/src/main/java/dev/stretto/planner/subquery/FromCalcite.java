@@ -131,7 +131,7 @@ return call(plain, exprs(plain.getOperands()));
       return switch (call.getKind()) {
         case AND -> Exprs.and(operands);
         case IS_NOT_DISTINCT_FROM ->
-            Forms.not(new Call(Operators.DISTINCT_FROM, operands, Type.BOOLEAN));
+            Forms.alike(operands.get(0), operands.get(1));
         case COALESCE -> Forms.coalesce(operands.get(0), operands.get(1));
         default -> throw CalciteDecorrelator.unsupported();
       };

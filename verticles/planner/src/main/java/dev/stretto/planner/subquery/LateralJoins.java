@@ -86,7 +86,7 @@ public final class LateralJoins {
     for (JoinKey key : join.keys()) {
       conjuncts.add(
           key.nullSafe()
-              ? Forms.not(Exprs.predicate(Operators.DISTINCT_FROM, key.left(), key.right()))
+              ? Forms.alike(key.left(), key.right())
               : Forms.equal(key.left(), key.right()));
     }
     return Exprs.and(conjuncts);

@@ -100,9 +100,11 @@ final class PullUp {
         conditions.add(condition);
         continue;
       }
-      if (!(condition instanceof Call call && call.function().equals(Operators.EQUAL))) {
+      boolean nullSafe = isCall(condition, Operators.NOT) && isCall(((Call) condition).arguments().get(0), Operators.DISTINCT_FROM);
+      if (!nullSafe && !isCall(condition, Operators.EQUAL)) {
         return Optional.empty();
       }
+      Call call = (Call) (nullSafe ? ((Call) condition).arguments().get(0) : condition);
       int side = Subplans.reads(call.arguments().get(0), inner) ? 0 : 1;
       Expr own = call.arguments().get(side);
       Expr other = call.arguments().get(1 - side);
@@ -111,11 +113,15 @@ final class PullUp {
       }
       Symbol key = own instanceof Symbol symbol ? symbol : names.symbol("key", own.type());
       keys.put(key, own);
-      conditions.add(Forms.equal(other, key));
+      conditions.add(nullSafe ? Forms.alike(other, key) : Forms.equal(other, key));
     }
     List<Symbol> symbols = List.copyOf(keys.keySet());
     keys.keySet().removeAll(inner);
     return Optional.of(new Keyed(Plans.extend(lifted.plan(), keys), symbols, conditions));
+  }
+
+  private static boolean isCall(Expr expr, String function) {
+    return expr instanceof Call call && call.function().equals(function);
   }
 
   private Lifted filtered(Lifted input, Expr predicate) {

@@ -10,16 +10,16 @@ import dev.stretto.model.plan.PlanNode;
  *
  * @param plan with one column, unless only its existence matters
  * @param operand the value that is compared with that column, and of its type
- * @param operator for ANY: the comparison
+ * @param operator for ANY and ALL: the comparison
  */
 public record Subquery(Form form, PlanNode plan, Expr operand, String operator) {
-  /** ALL is the negation of ANY with the opposite comparison. */
+  
   public enum Form {
     SCALAR,
     EXISTS,
     IN,
-    ANY
-  }
+    ANY,
+ ALL }
 
   public static Subquery of(Form form, PlanNode plan) {
     return new Subquery(form, plan, Literal.TRUE, Operators.EQUAL);

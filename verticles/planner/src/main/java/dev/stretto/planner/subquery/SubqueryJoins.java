@@ -60,12 +60,12 @@ public final class SubqueryJoins {
     }
     Expr operand = subquery.operand();
     if (!negated) {
-      return lateral.join(JoinKind.SEMI, outer, plan, Forms.equal(operand, column(plan)));
+      return lateral.join(JoinKind.SEMI, outer, plan, isMember(operand, plan));
     }
     Reusable candidates = new Reusable(plan, names);
     PlanNode matched = candidates.use();
     PlanNode unmatched =
-        lateral.join(JoinKind.ANTI, outer, matched, Forms.equal(operand, column(matched)));
+        lateral.join(JoinKind.ANTI, outer, matched, isMember(operand, matched));
     Counts counts = counts();
     return new Filter(
         count(unmatched, candidates.use(), counts),
@@ -77,7 +77,7 @@ public final class SubqueryJoins {
       case SCALAR -> scalar(outer, subquery.plan());
       case EXISTS -> exists(outer, existence(subquery.plan()));
       case IN -> in(outer, subquery);
-      case ANY -> any(outer, subquery);
+      case ANY, ALL -> quantified(outer, subquery);
     };
   }
 
@@ -119,35 +119,44 @@ public final class SubqueryJoins {
     Reusable candidates = new Reusable(subquery.plan(), names);
     PlanNode matches = candidates.use();
     Joined found =
-        exists(outer, new Filter(matches, Forms.equal(subquery.operand(), column(matches))));
+        exists(outer, new Filter(matches, isMember(subquery.operand(), matches)));
     Counts counts = counts();
     return new Joined(
         count(found.plan(), candidates.use(), counts),
         threeValued(found.value(), subquery, counts));
   }
 
-  /** Some row passes an ordering comparison exactly if the least or the greatest does. */
-  private Joined any(PlanNode outer, Subquery subquery) {
+  /** The least and the greatest value decide a comparison with any or all of them. */
+  private Joined quantified(PlanNode outer, Subquery subquery) {
+    boolean all = subquery.form() == Subquery.Form.ALL;
     Symbol column = column(subquery.plan());
     Counts counts = counts();
     List<AggregateCall> calls = new ArrayList<>(counts.calls(column));
-    List<Expr> tests = new ArrayList<>();
-    for (String extreme : extremes(subquery.operator())) {
+    List<Expr> witnesses = new ArrayList<>();
+    for (String extreme : extremes(subquery.operator(), all)) {
       Symbol bound = names.symbol(extreme, column.type());
       calls.add(AggregateCall.of(bound, extreme, column));
-      tests.add(Exprs.predicate(subquery.operator(), subquery.operand(), bound));
+      Expr test = Exprs.predicate(subquery.operator(), subquery.operand(), bound);
+      witnesses.add(all ? Forms.not(test) : test);
     }
-    Expr passes = tests.stream().reduce(Forms::or).orElseThrow();
-    return new Joined(
-        aggregate(outer, subquery.plan(), calls), threeValued(passes, subquery, counts));
+    Expr found = threeValued(witnesses.stream().reduce(Forms::or).orElseThrow(), subquery, counts);
+    return new Joined(aggregate(outer, subquery.plan(), calls), all ? Forms.not(found) : found);
   }
 
-  private static List<String> extremes(String operator) {
+  private static List<String> extremes(String operator, boolean all) {
     return switch (operator) {
-      case Operators.LESS, Operators.LESS_OR_EQUAL -> List.of("max");
-      case Operators.GREATER, Operators.GREATER_OR_EQUAL -> List.of("min");
+      case Operators.LESS, Operators.LESS_OR_EQUAL -> List.of(all ? "min" : "max");
+      case Operators.GREATER, Operators.GREATER_OR_EQUAL -> List.of(all ? "max" : "min");
       default -> List.of("min", "max");
     };
+  }
+
+  /** Presto looks the operand up in a set, where NaN and nested NULLs match themselves. */
+  private static Expr isMember(Expr operand, PlanNode candidates) {
+    Symbol candidate = column(candidates);
+    return operand.type().isFloating() || !operand.type().fields().isEmpty()
+        ? Forms.and(Forms.not(Forms.isNull(candidate)), Forms.alike(operand, candidate))
+        : Forms.equal(operand, candidate);
   }
 
   private static Expr threeValued(Expr found, Subquery subquery, Counts counts) {

@@ -92,9 +92,7 @@ public final class CatalogMetadata implements Metadata {
   private List<Column> viewColumns(TableName name) {
     Session session = new Session("", null, null, "UTC", Map.of(), Map.of(), 0);
     return new Analysis(session, new Namespace(null, null), this, Parameters.of(List.of()))
-        .view(name).columns().stream()
-            .map(column -> new Column(column.name().toLowerCase(Locale.ROOT), column.type()))
-            .toList();
+        .view(name).columns();
   }
 
   @Override

@@ -50,7 +50,7 @@ final class SelectPlanner {
             .map(
                 relation -> new QueryPlanner(analysis).relation(relation, outer, select.getWhere()))
             .map(rows -> select.getGroupBy().isPresent() ? rows.separated(analysis.names()) : rows)
-.orElse(new RelationPlan(Subplans.ONE_ROW, List.of()));
+            .orElse(new RelationPlan(Subplans.ONE_ROW, List.of()));
     this.source = outer.with(from.fields());
     this.block = new Block(analysis, from.plan());
   }

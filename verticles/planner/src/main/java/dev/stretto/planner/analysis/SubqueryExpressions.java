@@ -1,8 +1,5 @@
 package dev.stretto.planner.analysis;
 
-import dev.stretto.model.plan.Operators;
-
-import com.facebook.presto.sql.tree.ComparisonExpression;
 import com.facebook.presto.sql.tree.ExistsPredicate;
 import com.facebook.presto.sql.tree.Expression;
 import com.facebook.presto.sql.tree.InPredicate;
@@ -10,6 +7,7 @@ import com.facebook.presto.sql.tree.Node;
 import com.facebook.presto.sql.tree.QuantifiedComparisonExpression;
 import com.facebook.presto.sql.tree.SubqueryExpression;
 import dev.stretto.model.plan.Expr;
+import dev.stretto.model.plan.Operators;
 import dev.stretto.model.type.Type;
 import dev.stretto.planner.subquery.Forms;
 import dev.stretto.planner.subquery.Subquery;
@@ -60,21 +58,36 @@ final class SubqueryExpressions {
     boolean all = node.getQuantifier() == QuantifiedComparisonExpression.Quantifier.ALL;
     String operator = ExpressionAnalyzer.comparison(node.getOperator());
     if (operator.equals(all ? Operators.NOT_EQUAL : Operators.EQUAL)) {
-      Expr in = compare(node, Subquery.Form.IN, node.getValue(), Operators.EQUAL, node.getSubquery());
+      Expr in =
+          compare(node, Subquery.Form.IN, node.getValue(), Operators.EQUAL, node.getSubquery());
       return all ? Forms.not(in) : in;
     }
-    return compare(node, all ? Subquery.Form.ALL : Subquery.Form.ANY, node.getValue(), operator, node.getSubquery());
+    return compare(
+        node,
+        all ? Subquery.Form.ALL : Subquery.Form.ANY,
+        node.getValue(),
+        operator,
+        node.getSubquery());
   }
 
-  private Expr compare(Node node, Subquery.Form form, Expression value, String operator, Expression subquery) {
+  private Expr compare(
+      Node node, Subquery.Form form, Expression value, String operator, Expression subquery) {
     Expr written = analyzer.reusable(analyzer.analyze(value));
     RelationPlan rows = column(subquery);
-    Expr operand = Typing.unify(node, "Value expression and result of subquery must be of the same type",
-        List.of(written, rows.symbols().get(0))).get(0);
+    Expr operand =
+        Typing.unify(
+                node,
+                "Value expression and result of subquery must be of the same type",
+                List.of(written, rows.symbols().get(0)))
+            .get(0);
     if (form != Subquery.Form.IN) {
       Typing.requireOrderable(node, operand.type(), "a quantified comparison");
     }
-    return defer(node, Type.BOOLEAN, new Subquery(form, rows.exactly(List.of(operand.type()), analysis.names()), operand, operator));
+    return defer(
+        node,
+        Type.BOOLEAN,
+        new Subquery(
+            form, rows.exactly(List.of(operand.type()), analysis.names()), operand, operator));
   }
 
   private Expr defer(Node node, Type type, Subquery subquery) {

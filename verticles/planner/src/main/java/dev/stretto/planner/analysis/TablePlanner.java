@@ -1,8 +1,5 @@
 package dev.stretto.planner.analysis;
 
-import java.util.Objects;
-import java.util.Locale;
-
 import com.facebook.presto.sql.tree.Expression;
 import com.facebook.presto.sql.tree.Node;
 import com.facebook.presto.sql.tree.Query;
@@ -16,7 +13,9 @@ import dev.stretto.model.table.TableHandle;
 import dev.stretto.model.type.Column;
 import dev.stretto.planner.parser.StatementParser;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -92,8 +91,11 @@ final class TablePlanner {
       if (!(StatementParser.parse(view.sql()) instanceof Query query)) {
         throw new StrettoException(ErrorCode.SYNTAX_ERROR, "it is not a query");
       }
-      RelationPlan rows = new QueryPlanner(analysis).query(query, Scope.root(new Namespace(view.catalog(), view.schema())), false);
-return new RelationPlan(rows.plan(), rows.fields().stream().map(TablePlanner::stored).toList());
+      RelationPlan rows =
+          new QueryPlanner(analysis)
+              .query(query, Scope.root(new Namespace(view.catalog(), view.schema())), false);
+      return new RelationPlan(
+          rows.plan(), rows.fields().stream().map(TablePlanner::stored).toList());
     } catch (StrettoException e) {
       Cancellation.check();
       throw Errors.at(
@@ -105,6 +107,8 @@ return new RelationPlan(rows.plan(), rows.fields().stream().map(TablePlanner::st
     }
   }
 
-private static Field stored(Field field) {
- return Field.of(Objects.requireNonNullElse(field.name(), "").toLowerCase(Locale.ROOT), field.symbol()); }
+  private static Field stored(Field field) {
+    return Field.of(
+        Objects.requireNonNullElse(field.name(), "").toLowerCase(Locale.ROOT), field.symbol());
+  }
 }

@@ -1,7 +1,6 @@
 package dev.stretto.planner.analysis;
 
 import com.facebook.presto.common.InvalidTypeDefinitionException;
-
 import com.facebook.presto.common.type.TypeSignature;
 import com.facebook.presto.common.type.TypeSignatureParameter;
 import com.facebook.presto.sql.tree.Node;

@@ -263,7 +263,9 @@ public final class Writes {
     if (given.size() != expected.size()
         || !IntStream.range(0, given.size())
             .allMatch(i -> Coercions.canCoerce(given.get(i), expected.get(i)))) {
-      throw Errors.invalid(insert.getQuery(), "Insert query has mismatched column types: Table: " + expected + ", Query: " + given);
+      throw Errors.invalid(
+          insert.getQuery(),
+          "Insert query has mismatched column types: Table: " + expected + ", Query: " + given);
     }
     WriteHandle write = writer.beginInsert(request.message().query(), table);
     return planned(

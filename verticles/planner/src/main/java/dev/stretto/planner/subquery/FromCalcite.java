@@ -1,15 +1,10 @@
 package dev.stretto.planner.subquery;
 
-import org.apache.calcite.rex.RexBuilder;
-import org.apache.calcite.plan.RelOptUtil;
-
 import dev.stretto.model.plan.AggregateCall;
 import dev.stretto.model.plan.Expr;
-import dev.stretto.model.plan.Expr.Call;
 import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.plan.Expr.Symbol;
 import dev.stretto.model.plan.Exprs;
-import dev.stretto.model.plan.Operators;
 import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.plan.PlanNode.Aggregate;
 import dev.stretto.model.plan.PlanNode.Filter;
@@ -19,17 +14,18 @@ import dev.stretto.model.plan.PlanNode.Project;
 import dev.stretto.model.plan.PlanNode.Union;
 import dev.stretto.model.plan.PlanNode.Window;
 import dev.stretto.model.plan.Plans;
-import dev.stretto.model.type.Type;
 import dev.stretto.planner.analysis.Cancellation;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalUnion;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -37,9 +33,11 @@ import org.apache.calcite.rex.RexOver;
 
 /** Reads back what Calcite made of {@link ToCalcite}'s nodes. Columns keep their positions. */
 final class FromCalcite {
-  private final RexBuilder rex; private final Names names;
+  private final RexBuilder rex;
+  private final Names names;
 
-  FromCalcite(RexBuilder rex, Names names) { this.rex = rex;
+  FromCalcite(RexBuilder rex, Names names) {
+    this.rex = rex;
     this.names = names;
   }
 
@@ -116,8 +114,8 @@ final class FromCalcite {
         return window(over);
       } else if (node instanceof RexCall call) {
         // Calcite writes IS NOT DISTINCT FROM as a disjunction, which no join could hash.
-RexCall plain = RelOptUtil.collapseExpandedIsNotDistinctFromExpr(call, rex);
-return call(plain, exprs(plain.getOperands()));
+        RexCall plain = RelOptUtil.collapseExpandedIsNotDistinctFromExpr(call, rex);
+        return call(plain, exprs(plain.getOperands()));
       } else if (node.isAlwaysTrue()) {
         return Literal.TRUE;
       }
@@ -130,8 +128,7 @@ return call(plain, exprs(plain.getOperands()));
       }
       return switch (call.getKind()) {
         case AND -> Exprs.and(operands);
-        case IS_NOT_DISTINCT_FROM ->
-            Forms.alike(operands.get(0), operands.get(1));
+        case IS_NOT_DISTINCT_FROM -> Forms.alike(operands.get(0), operands.get(1));
         case COALESCE -> Forms.coalesce(operands.get(0), operands.get(1));
         default -> throw CalciteDecorrelator.unsupported();
       };

@@ -100,7 +100,9 @@ final class PullUp {
         conditions.add(condition);
         continue;
       }
-      boolean nullSafe = isCall(condition, Operators.NOT) && isCall(((Call) condition).arguments().get(0), Operators.DISTINCT_FROM);
+      boolean nullSafe =
+          isCall(condition, Operators.NOT)
+              && isCall(((Call) condition).arguments().get(0), Operators.DISTINCT_FROM);
       if (!nullSafe && !isCall(condition, Operators.EQUAL)) {
         return Optional.empty();
       }

@@ -13,13 +13,14 @@ import dev.stretto.model.plan.PlanNode;
  * @param operator for ANY and ALL: the comparison
  */
 public record Subquery(Form form, PlanNode plan, Expr operand, String operator) {
-  
+
   public enum Form {
     SCALAR,
     EXISTS,
     IN,
     ANY,
- ALL }
+    ALL
+  }
 
   public static Subquery of(Form form, PlanNode plan) {
     return new Subquery(form, plan, Literal.TRUE, Operators.EQUAL);

@@ -64,8 +64,7 @@ public final class SubqueryJoins {
     }
     Reusable candidates = new Reusable(plan, names);
     PlanNode matched = candidates.use();
-    PlanNode unmatched =
-        lateral.join(JoinKind.ANTI, outer, matched, isMember(operand, matched));
+    PlanNode unmatched = lateral.join(JoinKind.ANTI, outer, matched, isMember(operand, matched));
     Counts counts = counts();
     return new Filter(
         count(unmatched, candidates.use(), counts),
@@ -118,8 +117,7 @@ public final class SubqueryJoins {
   private Joined in(PlanNode outer, Subquery subquery) {
     Reusable candidates = new Reusable(subquery.plan(), names);
     PlanNode matches = candidates.use();
-    Joined found =
-        exists(outer, new Filter(matches, isMember(subquery.operand(), matches)));
+    Joined found = exists(outer, new Filter(matches, isMember(subquery.operand(), matches)));
     Counts counts = counts();
     return new Joined(
         count(found.plan(), candidates.use(), counts),

@@ -19,7 +19,6 @@ import dev.stretto.planner.analysis.Parameters;
 import dev.stretto.planner.analysis.TableName;
 import dev.stretto.planner.subquery.Subplans;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -92,7 +91,8 @@ public final class CatalogMetadata implements Metadata {
   private List<Column> viewColumns(TableName name) {
     Session session = new Session("", null, null, "UTC", Map.of(), Map.of(), 0);
     return new Analysis(session, new Namespace(null, null), this, Parameters.of(List.of()))
-        .view(name).columns();
+        .view(name)
+        .columns();
   }
 
   @Override

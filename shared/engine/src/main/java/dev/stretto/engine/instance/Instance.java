@@ -67,6 +67,8 @@ final class Instance {
         "SET GLOBAL disabled_optimizers='" + DISABLED_OPTIMIZERS + "'",
         "SET GLOBAL parquet_metadata_cache=true",
         "SET GLOBAL enable_external_file_cache=false",
+        // Otherwise freed memory goes back to the system only when its thread next allocates.
+        "SET GLOBAL allocator_background_threads=true",
         "SET GLOBAL TimeZone='UTC'",
         "SET allowed_directories=[" + allowed + "]",
         "SET allowed_configs=['streaming_buffer_size','memory_limit']",

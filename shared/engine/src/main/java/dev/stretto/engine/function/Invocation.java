@@ -159,6 +159,12 @@ public final class Invocation {
         template, position -> printed.computeIfAbsent(position, this::printArgument), size(), id);
   }
 
+  /** However short its SQL, building one again for each of its elements would be quadratic. */
+  private static boolean buildsCollection(Expr argument) {
+    return argument instanceof Expr.Call
+        && (argument.type().is(Type.Kind.ARRAY) || argument.type().is(Type.Kind.MAP));
+  }
+
   private String printArgument(int position) {
     Expr argument = argument(position);
     if (argument instanceof Expr.Lambda lambda) {
@@ -168,7 +174,9 @@ public final class Invocation {
     String sql = printer.print(argument);
     boolean repeatable =
         argument instanceof Literal
-            || (sql.length() <= REPEATABLE_LENGTH && FunctionTable.isDeterministic(argument));
+            || (sql.length() <= REPEATABLE_LENGTH
+                && !buildsCollection(argument)
+                && FunctionTable.isDeterministic(argument));
     if (repeatable) {
       return sql;
     }

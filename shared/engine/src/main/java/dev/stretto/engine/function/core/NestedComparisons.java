@@ -3,12 +3,14 @@ package dev.stretto.engine.function.core;
 import dev.stretto.engine.function.Chapter;
 import dev.stretto.engine.function.Invocation;
 import dev.stretto.engine.type.Coercions;
+import dev.stretto.engine.type.Zoned;
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Call;
 import dev.stretto.model.plan.Operators;
 import dev.stretto.model.type.Type;
 import dev.stretto.model.type.Type.Kind;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -40,6 +42,7 @@ public final class NestedComparisons extends Chapter {
         });
     scalar("$order(T, T) -> integer", NestedComparisons::order).neverFails();
     scalar("$canonical(T) -> T", NestedComparisons::sortMaps).neverFails();
+    scalar("$sortable(T) -> T", NestedComparisons::inUtc).neverFails();
   }
 
   /** The value in a form that DuckDB groups, joins and hashes as Presto does. */
@@ -47,6 +50,26 @@ public final class NestedComparisons extends Chapter {
     return Coercions.contains(value.type(), type -> type.is(Kind.MAP))
         ? new Call("$canonical", List.of(value), value.type())
         : value;
+  }
+
+  /**
+   * The value in a form that DuckDB's sort keys order as Presto does. Outside a plain ORDER BY they
+   * take an interval part by part, which would order zoned values by their zones first.
+   */
+  public static Expr sortable(Expr value) {
+    return Coercions.contains(value.type(), NestedComparisons::isZoned)
+        ? new Call("$sortable", List.of(value), value.type())
+        : value;
+  }
+
+  private static boolean isZoned(Type type) {
+    return type.is(Kind.TIMESTAMP_WITH_TIME_ZONE) || type.is(Kind.TIME_WITH_TIME_ZONE);
+  }
+
+  private static String inUtc(Invocation call) {
+    return isZoned(call.type(0))
+        ? Zoned.of(Zoned.millis("$0"), ZoneOffset.UTC)
+        : NestedCasts.mapParts(call, (part, index) -> sortable(part));
   }
 
   private static String sortMaps(Invocation call) {

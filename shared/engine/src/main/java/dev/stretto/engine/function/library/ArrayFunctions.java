@@ -4,6 +4,8 @@ import dev.stretto.engine.function.FunctionTable;
 import dev.stretto.engine.function.Invocation;
 import dev.stretto.engine.function.library.eval.Orderings;
 import dev.stretto.engine.function.library.eval.RunningSums;
+import dev.stretto.engine.type.Coercions;
+import dev.stretto.engine.type.SqlText;
 import dev.stretto.model.plan.Operators;
 import dev.stretto.model.type.Type;
 import java.util.List;
@@ -172,27 +174,27 @@ final class ArrayFunctions extends LibraryChapter {
                     "list_transform(generate_series(1, greatest(1, len($0) - $1 + 1)), lambda #i: array_slice($0, #i, #i + $1 - 1))")));
     scalar(
         "combinations(array(T), integer) -> array(array(T))",
-        "list_transform(from_json(java_combinations(len($0), $1), '[[\"BIGINT\"]]'), lambda #p: list_select($0, #p))");
+        "list_transform(from_json(java_combinations(len($0), $1), '[[\"BIGINT\"]]'), lambda #p: list_transform(#p, lambda #i: $0[#i]))");
     helper(
         "java_combinations(bigint, bigint) -> varchar",
         a -> Orderings.combinations(a.bigint(0), a.bigint(1)));
   }
 
   private void ordering() {
-    scalar("array_sort(array(T:orderable)) -> array(T)", "list_sort($0, 'ASC', 'NULLS LAST')")
+    scalar("array_sort(array(T:orderable)) -> array(T)", call -> sorted(call, "$0", "ASC"))
         .neverFails();
-    scalar("array_sort_desc(array(T:orderable)) -> array(T)", descending("$0")).neverFails();
+    scalar("array_sort_desc(array(T:orderable)) -> array(T)", call -> sorted(call, "$0", "DESC"))
+        .neverFails();
     scalar(
         "array_top_n(array(T:orderable), integer) -> array(T)",
-        call -> firstN(call, descending("$0")));
-    scalar("array_max(array(T:orderable)) -> T", call -> extreme(call, "list_max($0)"))
-        .neverFails();
-    scalar("array_min(array(T:orderable)) -> T", call -> extreme(call, "list_min($0)"))
-        .neverFails();
+        call -> firstN(call, sorted(call, "$0", "DESC")));
+    scalar("array_max(array(T:orderable)) -> T", call -> extreme(call, "DESC")).neverFails();
+    scalar("array_min(array(T:orderable)) -> T", call -> extreme(call, "ASC")).neverFails();
   }
 
-  static String descending(String list) {
-    return "list_sort(" + list + ", 'DESC', 'NULLS LAST')";
+  /** Sorts a list of the result's type. */
+  static String sorted(Invocation call, String list, String direction) {
+    return new ListSql(call).sort(list, call.resultType().element(), direction);
   }
 
   /** SQL for the first $1 elements. */
@@ -202,7 +204,11 @@ final class ArrayFunctions extends LibraryChapter {
   }
 
   /** A NaN wins over a NULL, and a NULL over any other value. */
-  private static String extreme(Invocation call, String sql) {
+  private static String extreme(Invocation call, String direction) {
+    String sql =
+        call.resultType().fields().isEmpty()
+            ? (direction.equals("ASC") ? "list_min($0)" : "list_max($0)")
+            : new ListSql(call).sort("$0", call.resultType(), direction) + "[1]";
     String known = choose(ListSql.hasNull("$0"), "NULL", sql);
     return call.resultType().isFloating()
         ? choose("isnan(list_max($0))", "list_max($0)", known)
@@ -214,18 +220,23 @@ final class ArrayFunctions extends LibraryChapter {
         "array_sum(array(T:bigint|double)) -> T",
         call -> strict(call, "coalesce(list_sum($0), 0)"));
     scalar("array_average(array(double)) -> double", "list_avg($0)");
-    scalar(
-            "array_cum_sum(array(T)) -> array(T)",
-            call ->
-                strings(
-                    "java_running_sums(to_json(CAST($0 AS VARCHAR[])), '"
-                        + call.type(0).element().kind()
-                        + "')"))
+    scalar("array_cum_sum(array(T)) -> array(T)", ArrayFunctions::runningSums)
         .when(types -> types.get(0).element().isNumeric());
     helper(
         "java_running_sums(varchar, varchar) -> varchar",
         a -> RunningSums.of(a.text(0), Type.Kind.valueOf(a.text(1))));
     scalar("array_normalize(array(T:floating), T) -> array(T)", ArrayFunctions::normalize);
+  }
+
+  /** Exact sums come back wide, so that narrowing them reports an overflow as such. */
+  private static String runningSums(Invocation call) {
+    Type element = call.type(0).element();
+    String sums =
+        strings("java_running_sums(to_json(CAST($0 AS VARCHAR[])), '" + element.kind() + "')");
+    return element.isFloating()
+        ? sums
+        : SqlText.cast(
+            sums, Type.array(Type.decimal(Coercions.MAX_DECIMAL_DIGITS, element.scale())));
   }
 
   private static String normalize(Invocation call) {

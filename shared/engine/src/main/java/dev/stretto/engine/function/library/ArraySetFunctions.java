@@ -21,13 +21,7 @@ final class ArraySetFunctions extends LibraryChapter {
     scalar("array_intersect" + binary, ArraySetFunctions::intersect).neverFails();
     scalar("array_intersect(array(array(T))) -> array(T)", ArraySetFunctions::intersectAll)
         .neverFails();
-    scalar(
-            "arrays_overlap(array(T), array(T)) -> boolean",
-            call ->
-                strict(
-                    call,
-                    "CASE WHEN list_has_any($0, $1) THEN true WHEN len($0) = 0 OR len($1) = 0 OR NOT (%s OR %s) THEN false END"
-                        .formatted(ListSql.hasNull("$0"), ListSql.hasNull("$1"))))
+    scalar("arrays_overlap(array(T), array(T)) -> boolean", ArraySetFunctions::overlap)
         .neverFails();
     counting();
   }
@@ -62,6 +56,24 @@ final class ArraySetFunctions extends LibraryChapter {
         call,
         choose("len($0) < len($1)", "$1 || $0", "$0 || $1"),
         each -> "%1$s.lo <= %2$s AND %1$s.hi > %2$s".formatted(each, split));
+  }
+
+  private static String overlap(Invocation call) {
+    ListSql lists = new ListSql(call);
+    Type element = call.type(0).element();
+    UnaryOperator<String> keys =
+        list ->
+            lists.transform(
+                list,
+                each ->
+                    element.isFloating()
+                        ? "nullif(" + each + ", " + NAN + ")"
+                        : lists.key(each, element));
+    return strict(
+        call,
+        "CASE WHEN list_has_any(%s, %s) THEN true WHEN len($0) = 0 OR len($1) = 0 OR NOT (%s OR %s) THEN false END"
+            .formatted(
+                keys.apply("$0"), keys.apply("$1"), ListSql.hasNull("$0"), ListSql.hasNull("$1")));
   }
 
   private static String intersectAll(Invocation call) {

@@ -158,7 +158,12 @@ final class JsonCasts extends LibraryChapter {
 
   private static String row(Invocation call, String fields, Type type) {
     return IntStream.range(0, type.fields().size())
-        .mapToObj(i -> fromJson(call, fields + "[" + (i + 1) + "]", type.fields().get(i).type()))
+        .mapToObj(
+            i ->
+                fromJson(
+                    call,
+                    "nullif(" + fields + "[" + (i + 1) + "], '')",
+                    type.fields().get(i).type()))
         .collect(
             Collectors.joining(", ", "CASE WHEN " + fields + " IS NOT NULL THEN row(", ") END"));
   }

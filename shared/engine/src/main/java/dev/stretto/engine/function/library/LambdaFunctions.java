@@ -1,10 +1,14 @@
 package dev.stretto.engine.function.library;
 
+import dev.stretto.engine.function.FunctionTable;
 import dev.stretto.engine.function.Invocation;
 import dev.stretto.engine.function.library.eval.Orderings;
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.plan.Expr;
+import dev.stretto.model.plan.Exprs;
+import dev.stretto.model.plan.Operators;
 import java.util.List;
+import java.util.Map;
 
 /** Functions of arrays and maps that take a lambda. */
 final class LambdaFunctions extends LibraryChapter {
@@ -67,7 +71,32 @@ final class LambdaFunctions extends LibraryChapter {
   }
 
   private static String any(Invocation call, String list, String negation) {
-    return anyTrue(call, new ListSql(call).transform(list, each -> negation + call.apply(1, each)));
+    return anyTrue(
+        call,
+        new ListSql(call)
+            .transform(untilMatch(call, list, negation), each -> negation + call.apply(1, each)));
+  }
+
+  /** Presto stops at the first match, so it raises no error for the elements after it. */
+  private static String untilMatch(Invocation call, String list, String negation) {
+    Expr.Lambda test = (Expr.Lambda) call.argument(1);
+    if (!FunctionTable.mayFail(test) || !FunctionTable.isDeterministic(test)) {
+      return list;
+    }
+    // A NULL here is an element that failed, or whose test is unknown: neither is a match.
+    Expr quiet = new Expr.Call(Operators.TRY, List.of(test.body()), test.type());
+    Expr.Symbol parameter = test.parameters().get(0);
+    String verdicts =
+        new ListSql(call)
+            .transform(
+                list,
+                each ->
+                    negation
+                        + call.print(
+                            Exprs.substitute(
+                                quiet, Map.of(parameter, call.value(each, parameter.type())))));
+    return "array_slice(%1$s, 1, coalesce(list_position(%2$s, true), len(%1$s)))"
+        .formatted(list, verdicts);
   }
 
   private void finding() {
@@ -94,7 +123,7 @@ final class LambdaFunctions extends LibraryChapter {
   /** A negative start counts from the end, and searches backward. */
   private static String firstIndex(Invocation call) {
     if (call.size() == 2) {
-      return "list_position(list_transform($0, $1), true)";
+      return "list_position(list_transform(" + untilMatch(call, "$0", "") + ", $1), true)";
     }
     String positions =
         choose(
@@ -107,8 +136,9 @@ final class LambdaFunctions extends LibraryChapter {
   private static String extremeBy(Invocation call, String order) {
     String ranked =
         "list_sort(list_transform(%s, lambda #k, #i: {'k': #k, 'i': #i}), '" + order + "')";
+    ListSql lists = new ListSql(call);
     return call.let(
-        "list_transform($0, $1)",
+        lists.transform("$0", each -> lists.key(call.apply(1, each), call.type(1))),
         keys -> choose(ListSql.hasNull(keys), "NULL", "$0[" + ranked.formatted(keys) + "[1].i]"));
   }
 

@@ -1,6 +1,8 @@
 package dev.stretto.engine.function.library;
 
 import dev.stretto.engine.function.Invocation;
+import dev.stretto.engine.function.core.NestedComparisons;
+import dev.stretto.engine.type.Coercions;
 import dev.stretto.engine.type.SqlText;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Exprs;
@@ -42,6 +44,25 @@ record ListSql(Invocation call) {
     return call.let(value, body);
   }
 
+  /** SQL that DuckDB sorts and compares as Presto does the value. */
+  String key(String value, Type type) {
+    return call.print(
+        NestedComparisons.sortable(NestedComparisons.canonical(call.value(value, type))));
+  }
+
+  /** The list in ASC or DESC order, with NULL last. */
+  String sort(String list, Type element, String direction) {
+    String order = ", '" + direction + "', 'NULLS LAST')";
+    if (!Coercions.contains(element, Moment::isZoned)) {
+      return "list_sort(" + list + order;
+    }
+    return let(
+        list,
+        all ->
+            "list_select(%s, list_grade_up(%s%s)"
+                .formatted(all, transform(all, each -> key(each, element)), order));
+  }
+
   static String positions(String list) {
     return "generate_series(1, len(" + list + "))";
   }
@@ -79,10 +100,14 @@ record ListSql(Invocation call) {
    * @param format takes the sorted list, the run's start, and the position after its end
    */
   private String runs(String list, Type element, String format) {
-    String numbered = transform(list, (value, at) -> "{'v': " + value + ", 'at': " + at + "}");
+    String numbered =
+        transform(
+            list,
+            (value, at) ->
+                "{'k': %s, 'at': %s, 'v': %s}".formatted(key(value, element), at, value));
     return let(
         // Without the cast, a constant NULL would lose its type.
-        "CAST(list_sort(%s) AS STRUCT(v %s, \"at\" BIGINT)[])"
+        "CAST(list_sort(%1$s) AS STRUCT(k %2$s, \"at\" BIGINT, v %2$s)[])"
             .formatted(numbered, SqlText.type(element)),
         sorted ->
             let(
@@ -180,8 +205,8 @@ record ListSql(Invocation call) {
 
   /** To Presto no NaN equals another. */
   private static String startsRun(String sorted, String at, Type element) {
-    String value = sorted + "[" + at + "].v";
-    return "%s = 1 OR %s IS DISTINCT FROM %s[%s - 1].v".formatted(at, value, sorted, at)
+    String value = sorted + "[" + at + "].k";
+    return "%s = 1 OR %s IS DISTINCT FROM %s[%s - 1].k".formatted(at, value, sorted, at)
         + (element.isFloating() ? " OR isnan(" + value + ")" : "");
   }
 }

@@ -106,10 +106,10 @@ final class MapFunctions extends LibraryChapter {
   private void ranking() {
     scalar(
         "map_top_n_keys(map(K:orderable, V), bigint) -> array(K)",
-        call -> ArrayFunctions.firstN(call, ArrayFunctions.descending("map_keys($0)")));
+        call -> ArrayFunctions.firstN(call, ArrayFunctions.sorted(call, "map_keys($0)", "DESC")));
     scalar(
         "map_top_n_values(map(K, V:orderable), bigint) -> array(V)",
-        call -> ArrayFunctions.firstN(call, ArrayFunctions.descending("map_values($0)")));
+        call -> ArrayFunctions.firstN(call, ArrayFunctions.sorted(call, "map_values($0)", "DESC")));
     scalar(
         "map_top_n(map(K, V:orderable), bigint) -> map(K, V)",
         call ->
@@ -122,10 +122,15 @@ final class MapFunctions extends LibraryChapter {
   }
 
   private static String topByValue(Invocation call, UnaryOperator<String> result) {
+    ListSql lists = new ListSql(call);
     String entries =
-        "list_transform(map_entries($0), lambda #e: {'known': #e.value IS NOT NULL, 'v': #e.value, 'k': #e.key})";
-    return new ListSql(call)
-        .transform(ArrayFunctions.firstN(call, ArrayFunctions.descending(entries)), result);
+        lists.transform(
+            "map_entries($0)",
+            entry ->
+                "{'known': %1$s.value IS NOT NULL, 'rank': %2$s, 'k': %1$s.key, 'v': %1$s.value}"
+                    .formatted(entry, lists.key(entry + ".value", call.type(0).value())));
+    return lists.transform(
+        ArrayFunctions.firstN(call, "list_sort(" + entries + ", 'DESC')"), result);
   }
 
   /** The last map's entries come first, and win. */

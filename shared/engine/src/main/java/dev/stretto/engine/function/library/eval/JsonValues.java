@@ -93,7 +93,10 @@ public final class JsonValues {
     return cast(json, type, parser -> members(parser, JsonToken.START_OBJECT));
   }
 
-  /** A row's fields, from an array by position or from an object by name in any case. */
+  /**
+   * A row's fields, from an array by position or from an object by name in any case; empty if
+   * absent.
+   */
   public static @Nullable List<String> fields(String json, String type, String namesAsJson) {
     return cast(
         json,
@@ -119,7 +122,7 @@ public final class JsonValues {
         throw Arguments.invalidCast("Cannot cast to row. Duplicate field: " + name);
       }
     }
-    return names.stream().map(name -> values.getOrDefault(name, "null")).toList();
+    return names.stream().map(name -> values.getOrDefault(name, "")).toList();
   }
 
   private static List<String> members(JsonParser parser, JsonToken start) throws IOException {

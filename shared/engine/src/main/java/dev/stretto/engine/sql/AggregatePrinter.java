@@ -77,7 +77,8 @@ final class AggregatePrinter {
     String order =
         call.order().isEmpty() || !FunctionTable.isOrderSensitive(call.function())
             ? ""
-            : Select.sortKeys(call.order(), Select::name);
+            : Select.sortKeys(
+                call.order(), key -> expressions.print(NestedComparisons.sortable(key)));
     String filter =
         call.filter() == null
             ? ""

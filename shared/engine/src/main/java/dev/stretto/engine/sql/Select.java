@@ -108,8 +108,8 @@ final class Select {
     return this;
   }
 
-  Select orderBy(List<SortKey> keys) {
-    order = keys.isEmpty() ? "" : sortKeys(keys, Select::name);
+  Select orderBy(List<SortKey> keys, Function<Symbol, String> sql) {
+    order = keys.isEmpty() ? "" : sortKeys(keys, sql);
     return pin(keys.stream().map(SortKey::symbol).toList());
   }
 

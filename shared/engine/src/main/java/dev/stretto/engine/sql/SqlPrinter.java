@@ -155,7 +155,9 @@ public final class SqlPrinter implements PlanNode.Visitor<Select> {
   @Override
   public Select sort(PlanNode.Sort node) {
     Select input = node.input().accept(this);
-    return (input.canSort() ? input : statement.nest(input)).orderBy(node.order());
+    return (input.canSort() ? input : statement.nest(input))
+        .orderBy(
+            node.order(), key -> statement.expressions().print(NestedComparisons.sortable(key)));
   }
 
   @Override

@@ -68,11 +68,11 @@ record WindowPrinter(Statement statement, PlanNode.Window window) {
   }
 
   /** In a type to which DuckDB can add the frame's offsets without overflow. */
-  private static String sortValue(Symbol key, Frame frame) {
+  private String sortValue(Symbol key, Frame frame) {
     String name = Select.name(key);
     if (frame.unit() != Unit.RANGE
         || (frame.start().offset() == null && frame.end().offset() == null)) {
-      return name;
+      return statement.expressions().print(NestedComparisons.sortable(key));
     }
     return switch (key.type().kind()) {
       case TINYINT, SMALLINT, INTEGER -> SqlText.cast(name, Type.BIGINT);

@@ -46,7 +46,11 @@ final class GeneralAggregates extends Chapter {
     aggregate(end + "(T:orderable) -> T", call -> extreme(call, end))
         .splitting(AggregateSteps::twice);
     aggregate(
-        end + "(T:orderable, bigint) -> array(T)", call -> "@" + end + "($0, " + howMany(1) + ")");
+        end + "(T:orderable, bigint) -> array(T)",
+        call ->
+            hasZones(call)
+                ? "@arg_%s($0, %s, %s)".formatted(end, sortable(call, 0), howMany(1))
+                : "@" + end + "($0, " + howMany(1) + ")");
     aggregate(
             end + "_by(V, K:orderable) -> V",
             call ->
@@ -67,6 +71,9 @@ final class GeneralAggregates extends Chapter {
 
   /** Presto passes over NaN, which to DuckDB is the greatest number. */
   private static String extreme(Invocation call, String end) {
+    if (hasZones(call)) {
+      return "@arg_" + end + "($0, " + sortable(call, 0) + ")";
+    }
     return end.equals("max") && call.type(0).isFloating() ? "- @min(- $0)" : "@" + end + "($0)";
   }
 
@@ -74,7 +81,15 @@ final class GeneralAggregates extends Chapter {
   private static String ranking(Invocation call) {
     return call.type(1).is(Kind.DECIMAL) && call.type(1).precision() > 15
         ? "CASE WHEN $1 IS NOT NULL THEN create_sort_key($1, 'ASC NULLS LAST') END"
-        : "$1";
+        : sortable(call, 1);
+  }
+
+  private static boolean hasZones(Invocation call) {
+    return !NestedComparisons.sortable(call.argument(0)).equals(call.argument(0));
+  }
+
+  private static String sortable(Invocation call, int position) {
+    return call.print(NestedComparisons.sortable(call.value(position)));
   }
 
   private static String howMany(int position) {

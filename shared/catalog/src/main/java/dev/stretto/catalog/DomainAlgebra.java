@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 public final class DomainAlgebra {
   public static final Domain ANY = new Domain(null, null, null, true);
 
+  /** Past this a union keeps only the range, so that a long chain of them stays cheap. */
+  private static final int MAX_UNITED_VALUES = 1000;
+
   private DomainAlgebra() {}
 
   /** Whether domains can speak of the literal: it is not NULL, and its type's order is known. */
@@ -69,7 +72,7 @@ public final class DomainAlgebra {
     return new Domain(
         looser(first.low(), second.low(), -1),
         looser(first.high(), second.high(), 1),
-        ours == null || theirs == null
+        ours == null || theirs == null || ours.size() + theirs.size() > MAX_UNITED_VALUES
             ? null
             : Stream.concat(ours.stream(), theirs.stream()).distinct().toList(),
         nullAllowed);

@@ -6,6 +6,7 @@ import dev.stretto.benchmark.Answer;
 import dev.stretto.benchmark.Suites;
 import dev.stretto.launcher.TestCluster;
 import dev.stretto.launcher.client.ClientSession;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Tag;
@@ -16,7 +17,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Tag("slow")
 class SpreadSuitesTest {
   static Stream<Named<String>> queries() {
-    return Suites.tpcds().stream().map(query -> Named.of(query.name(), query.sql()));
+    // On so little data these two divide by zero, in Presto too.
+    return Suites.tpcds().stream()
+        .filter(query -> !Set.of("q12", "q90").contains(query.name()))
+        .map(query -> Named.of(query.name(), query.sql()));
   }
 
   @ParameterizedTest

@@ -141,7 +141,7 @@ final class JoinPushdown {
     List<Expr> tests =
         new Facts().add(source).add(sourceFilters).add(conditions).testsOf(targetColumns);
     if (!tests.isEmpty()) {
-      tests.removeAll(new Facts().add(target).testsOf(targetColumns));
+      tests.removeAll(new HashSet<>(new Facts().add(target).testsOf(targetColumns)));
     }
     return tests;
   }

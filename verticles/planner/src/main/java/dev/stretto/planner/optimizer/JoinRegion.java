@@ -54,7 +54,8 @@ final class JoinRegion {
     }
     return node instanceof Project project
         && startsAt(project.input())
-        && project.expressions().stream().allMatch(Effects::isMovable);
+        && project.expressions().stream().allMatch(Effects::isMovable)
+        && staysSmall(project);
   }
 
   List<Relation> relations() {
@@ -72,7 +73,7 @@ final class JoinRegion {
   }
 
   private void add(PlanNode node) {
-    if (joins >= MAX_JOINS || !startsAt(node) || !staysSmall(node)) {
+    if (joins >= MAX_JOINS || !startsAt(node)) {
       relations.add(new Relation(node, JoinKind.INNER, List.of()));
     } else if (node instanceof Join join) {
       addJoin(join);
@@ -103,11 +104,10 @@ final class JoinRegion {
   }
 
   /** Inlining a computed column into another, again and again, could grow without bound. */
-  private static boolean staysSmall(PlanNode node) {
-    return !(node instanceof Project project)
-        || project.expressions().stream().noneMatch(Call.class::isInstance)
+  private static boolean staysSmall(Project project) {
+    return project.expressions().stream().noneMatch(Call.class::isInstance)
         || (project.expressions().stream().allMatch(Inlining::isSmall)
-            && computingLayers(node) <= MAX_COMPUTING_LAYERS);
+            && computingLayers(project) <= MAX_COMPUTING_LAYERS);
   }
 
   private static int computingLayers(PlanNode node) {

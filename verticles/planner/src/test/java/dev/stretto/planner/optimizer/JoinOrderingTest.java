@@ -8,6 +8,7 @@ import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.plan.PlanNode.Aggregate;
 import dev.stretto.model.plan.PlanNode.Join;
 import dev.stretto.model.plan.PlanNode.JoinKind;
+import dev.stretto.model.plan.PlanText;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -82,5 +83,14 @@ class JoinOrderingTest {
                 + call
                 + " FROM customer c LEFT JOIN orders o ON c.custkey = o.custkey GROUP BY 1");
     assertThat(plan.find(Aggregate.class)).hasSize(aggregates);
+  }
+
+  @Test
+  void computedColumnsBetweenJoinsDoNotMultiply() {
+    String sql = "SELECT totalprice a, custkey k FROM orders";
+    for (int level = 0; level < 25; level++) {
+      sql = "SELECT a + a a, k FROM (" + sql + ") JOIN nation ON k = nationkey WHERE a > " + level;
+    }
+    assertThat(PlanText.of(optimized(sql))).hasSizeLessThan(100_000);
   }
 }

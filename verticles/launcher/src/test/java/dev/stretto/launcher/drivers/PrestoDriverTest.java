@@ -3,7 +3,7 @@ package dev.stretto.launcher.drivers;
 import com.facebook.presto.jdbc.PrestoStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 
 class PrestoDriverTest extends DriverContract {
   @Override
@@ -12,9 +12,9 @@ class PrestoDriverTest extends DriverContract {
   }
 
   @Override
-  void onProgress(Statement statement, Consumer<String> state) throws SQLException {
+  void onProgress(Statement statement, BiConsumer<String, String> listener) throws SQLException {
     statement
         .unwrap(PrestoStatement.class)
-        .setProgressMonitor(stats -> state.accept(stats.getState()));
+        .setProgressMonitor(stats -> listener.accept(stats.getQueryId(), stats.getState()));
   }
 }

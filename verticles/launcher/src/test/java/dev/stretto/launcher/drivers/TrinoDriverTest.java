@@ -10,7 +10,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
 
 class TrinoDriverTest extends DriverContract {
@@ -20,10 +20,10 @@ class TrinoDriverTest extends DriverContract {
   }
 
   @Override
-  void onProgress(Statement statement, Consumer<String> state) throws SQLException {
+  void onProgress(Statement statement, BiConsumer<String, String> listener) throws SQLException {
     statement
         .unwrap(TrinoStatement.class)
-        .setProgressMonitor(stats -> state.accept(stats.getState()));
+        .setProgressMonitor(stats -> listener.accept(stats.getQueryId(), stats.getState()));
   }
 
   @Test

@@ -9,6 +9,8 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.BaseIntVector;
 import org.apache.arrow.vector.BitVector;
+import org.apache.arrow.vector.DateDayVector;
+import org.apache.arrow.vector.DecimalVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float4Vector;
 import org.apache.arrow.vector.Float8Vector;
@@ -67,13 +69,21 @@ interface JsonCells {
               type.fields().stream().map(Type.Field::type).toList(),
               ((StructVector) vector).getChildrenFromFields(),
               offsetTimes);
-      default -> {
-        IntFunction<String> text = VectorText.of(type, vector);
-        yield offsetTimes && type.is(Type.Kind.TIME_WITH_TIME_ZONE)
-            ? (json, row) -> json.writeString(ValueText.withOffset(text.apply(row)))
-            : (json, row) -> json.writeString(text.apply(row));
+      case DATE -> DigitCells.dates((DateDayVector) vector);
+      case DECIMAL ->
+          ((DecimalVector) vector).getPrecision() <= DigitCells.MAX_LONG_DIGITS
+              ? DigitCells.decimals((DecimalVector) vector)
+              : quoted(VectorText.of(type, vector));
+      case TIME_WITH_TIME_ZONE -> {
+        IntFunction<String> times = VectorText.of(type, vector);
+        yield quoted(offsetTimes ? row -> ValueText.withOffset(times.apply(row)) : times);
       }
+      default -> quoted(VectorText.of(type, vector));
     };
+  }
+
+  private static JsonCells quoted(IntFunction<String> text) {
+    return (json, row) -> json.writeString(text.apply(row));
   }
 
   private static JsonCells strings(VariableWidthFieldVector vector) {

@@ -19,7 +19,6 @@ import org.apache.arrow.vector.VariableWidthFieldVector;
 
 /** Reads the scalar values of an Arrow vector as Presto's text. */
 final class VectorText {
-  private static final int MAX_LONG_DIGITS = 18;
 
   private VectorText() {}
 
@@ -47,15 +46,15 @@ final class VectorText {
   }
 
   private static IntFunction<String> decimals(DecimalVector vector) {
-    if (vector.getPrecision() > MAX_LONG_DIGITS) {
+    if (vector.getPrecision() > DigitCells.MAX_LONG_DIGITS) {
       return row -> vector.getObject(row).toPlainString();
     }
-    // The low half of the 128 bits is the whole value.
-    return row ->
-        BigDecimal.valueOf(
-                vector.getDataBuffer().getLong((long) row * DecimalVector.TYPE_WIDTH),
-                vector.getScale())
-            .toPlainString();
+    return row -> BigDecimal.valueOf(unscaled(vector, row), vector.getScale()).toPlainString();
+  }
+
+  /** Of a short decimal, whose whole value is in the low half of its 128 bits. */
+  static long unscaled(DecimalVector vector, int row) {
+    return vector.getDataBuffer().getLong((long) row * DecimalVector.TYPE_WIDTH);
   }
 
   private static String string(ValueVector vector, int row) {

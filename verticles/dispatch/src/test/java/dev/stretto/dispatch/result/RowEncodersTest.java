@@ -9,10 +9,15 @@ import dev.stretto.model.type.Type;
 import io.vertx.core.buffer.Buffer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -70,6 +75,19 @@ class RowEncodersTest {
     assertThat(List.of(asCsv.literals(rows), asCsv.page(page)))
         .map(RowEncodersTest::text)
         .containsOnly(csv + "\n");
+  }
+
+  @Property(tries = 300, seed = "1")
+  void decimalsAndDatesAreWrittenAsTheJdkWritesThem(
+      @ForAll long digits,
+      @ForAll @IntRange(max = 18) int scale,
+      @ForAll @IntRange(min = -1_000_000, max = 4_000_000) int day) {
+    String decimal = BigDecimal.valueOf(digits % 1_000_000_000_000_000_000L, scale).toPlainString();
+    String date = LocalDate.ofEpochDay(day).toString();
+
+    aValueReadsTheSameFromALiteralAndFromAPage(
+        Type.decimal(18, scale), decimal, '"' + decimal + '"', decimal);
+    aValueReadsTheSameFromALiteralAndFromAPage(Type.DATE, date, '"' + date + '"', date);
   }
 
   @Test

@@ -14,7 +14,7 @@ import java.util.Map;
  * is one file, and one more each time the input has grown by enough to keep another busy. A
  * producer belongs to its writer for good, so a writer that runs again writes the same rows.
  */
-final class ScaledWriterScheduler implements StageScheduler, StageOutput.Reader {
+final class ScaledWriterScheduler implements StageScheduler, StageOutput.Follower {
   private final StageRun stage;
   private final Input input;
   private final Map<Integer, Integer> writerByProducer = new HashMap<>();
@@ -46,12 +46,6 @@ final class ScaledWriterScheduler implements StageScheduler, StageOutput.Reader 
       input.producer().output().unsubscribe(this);
       stage.noMoreTasks();
     }
-  }
-
-  /** It reads nothing itself, so only its writers' pace holds producers back. */
-  @Override
-  public boolean isFarBehind() {
-    return !stage.live().isEmpty();
   }
 
   private int chooseWriter() {

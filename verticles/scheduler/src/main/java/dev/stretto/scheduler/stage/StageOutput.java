@@ -10,13 +10,17 @@ import java.util.Set;
 
 /** The attempts of a stage that may be read, at most one for each task, and those who read them. */
 public final class StageOutput {
-  /** One input of a consumer's attempt, or the client. */
-  public interface Reader {
+  /** Follows the attempts as they are published. */
+  public interface Follower {
     /** The attempt may be read from now on. {@link #outputChanged} follows. */
     void offer(Attempt producer);
 
     /** An attempt was offered, has finished or was withdrawn, or the output is complete. */
     void outputChanged();
+  }
+
+  /** A follower that reads the rows: one input of a consumer's attempt, or the client. */
+  public interface Reader extends Follower {
 
     /** Whether more output would only pile up. */
     boolean isFarBehind();
@@ -24,7 +28,7 @@ public final class StageOutput {
 
   private final StageRun stage;
   private final Set<Attempt> published = new LinkedHashSet<>();
-  private final Set<Reader> readers = new LinkedHashSet<>();
+  private final Set<Follower> followers = new LinkedHashSet<>();
   private final Map<Integer, Long> bucketBytes = new HashMap<>();
   private final Condition wanted;
   private int finishedTasks;
@@ -36,14 +40,14 @@ public final class StageOutput {
     this.wanted = new Condition(turns, this::isWanted);
   }
 
-  /** Offers the reader every attempt that is published, now and later. */
-  public void subscribe(Reader reader) {
-    readers.add(reader);
-    published.forEach(reader::offer);
+  /** Offers the follower every attempt that is published, now and later. */
+  public void subscribe(Follower follower) {
+    followers.add(follower);
+    published.forEach(follower::offer);
   }
 
-  void unsubscribe(Reader reader) {
-    readers.remove(reader);
+  void unsubscribe(Follower follower) {
+    followers.remove(follower);
     wanted.recheck();
   }
 
@@ -80,7 +84,7 @@ public final class StageOutput {
       count(attempt, 1);
     }
     if (published.add(attempt)) {
-      readers.forEach(reader -> reader.offer(attempt));
+      followers.forEach(follower -> follower.offer(attempt));
     }
     changed();
   }
@@ -94,18 +98,22 @@ public final class StageOutput {
   }
 
   void changed() {
-    List.copyOf(readers).forEach(Reader::outputChanged);
+    List.copyOf(followers).forEach(Follower::outputChanged);
     stage.consumers().forEach(consumer -> consumer.inputs().recheck());
     wanted.recheck();
   }
 
   private boolean isWanted() {
-    for (Reader reader : readers) {
-      if (!reader.isFarBehind()) {
-        return true;
+    boolean anyBehind = false;
+    for (Follower follower : followers) {
+      if (follower instanceof Reader reader) {
+        if (!reader.isFarBehind()) {
+          return true;
+        }
+        anyBehind = true;
       }
     }
-    return readers.isEmpty();
+    return !anyBehind;
   }
 
   private void count(Attempt attempt, int sign) {

@@ -76,20 +76,13 @@ public final class Exchange {
 
   /** Lets other nodes read this one's output. Port 0 picks a free one. */
   public Future<Void> listen(String host, int port) {
-    return listen(host, port, host);
-  }
-
-  /**
-   * @param publicHost the name by which other nodes reach this one
-   */
-  public Future<Void> listen(String host, int port, String publicHost) {
     Promise<HttpServer> listening = Promise.promise();
     context.runOnContext(
         now ->
             Future.succeededFuture(host)
                 .compose(on -> ExchangeServer.listen(context.owner(), node, outputs, on, port, tls))
                 .onComplete(listening));
-    String name = publicHost.contains(":") ? "[" + publicHost + "]" : publicHost;
+    String name = host.contains(":") ? "[" + host + "]" : host;
     return listening
         .future()
         .map(

@@ -126,6 +126,8 @@ public final class WorkerVerticle extends VerticleBase {
   @Override
   public Future<?> stop() {
     state = NodeStatus.State.GONE;
+    // This process's own coordinator is stopping too.
+    coordinators.remove(node);
     coordinators.keySet().forEach(this::report);
     coordinators.clear();
     tasks.queries().forEach(tasks::release);

@@ -1,5 +1,7 @@
 package dev.stretto.engine.sql;
 
+import java.util.Optional;
+
 import dev.stretto.engine.function.Chapter;
 import dev.stretto.engine.function.Constants;
 import dev.stretto.engine.function.core.NestedComparisons;
@@ -55,7 +57,11 @@ record WindowPrinter(Statement statement, PlanNode.Window window) {
         window.order().isEmpty()
             ? ""
             : Select.sortKeys(window.order(), key -> sortValue(key, frame));
-    return frame.equals(Frame.DEFAULT)
+    if (endsBeforeItStarts(frame)) {
+  // DuckDB would count a negative number of rows in it.
+  return partition + order + " ROWS BETWEEN 1 PRECEDING AND 2 PRECEDING";
+}
+return frame.equals(Frame.DEFAULT)
         ? partition + order
         : partition
             + order
@@ -66,6 +72,17 @@ record WindowPrinter(Statement statement, PlanNode.Window window) {
             + " AND "
             + bound(frame.end(), frame.unit());
   }
+
+  private static boolean endsBeforeItStarts(Frame frame) {
+ return position(frame.start()).flatMap(start -> position(frame.end()).map(end -> end < start)).orElse(false)
+   && frame.start().edge() == frame.end().edge();
+}
+
+/** A constant bound's distance from the current row. */
+private static Optional<Double> position(Bound bound) {
+ return Optional.ofNullable(bound.offset()).flatMap(Constants::of).map(Literal::text).map(Double::valueOf).filter(distance -> distance >= 0)
+   .map(distance -> bound.edge() == WindowCall.Edge.PRECEDING ? -distance : distance);
+}
 
   /** In a type to which DuckDB can add the frame's offsets without overflow. */
   private String sortValue(Symbol key, Frame frame) {

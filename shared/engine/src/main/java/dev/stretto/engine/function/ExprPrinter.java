@@ -25,9 +25,9 @@ import java.util.stream.IntStream;
  */
 public final class ExprPrinter {
   /** DuckDB's time to bind a lambda doubles with each one around it. */
-private static final int MAX_LAMBDA_DEPTH = 18;
+  private static final int MAX_LAMBDA_DEPTH = 18;
 
-private final Environment environment;
+  private final Environment environment;
 
   /** SQL that stands in for lambda parameters and embedded operands. */
   private final Map<String, String> replacements = new HashMap<>();
@@ -70,14 +70,16 @@ private final Environment environment;
   }
 
   /** Refuses printed SQL that DuckDB would take too long to bind, which nothing can interrupt. */
-public static String requireBindable(String sql) {
- if (sql.contains("lambda ") && Templates.lambdaDepth(sql) > MAX_LAMBDA_DEPTH) {
-   throw new StrettoException(ErrorCode.NOT_SUPPORTED, "Lambdas, TRY and functions of arrays and maps are nested too deeply");
- }
- return sql;
-}
+  public static String requireBindable(String sql) {
+    if (sql.contains("lambda ") && Templates.lambdaDepth(sql) > MAX_LAMBDA_DEPTH) {
+      throw new StrettoException(
+          ErrorCode.NOT_SUPPORTED,
+          "Lambdas, TRY and functions of arrays and maps are nested too deeply");
+    }
+    return sql;
+  }
 
-private String call(Call call) {
+  private String call(Call call) {
     List<Expr> arguments = call.arguments();
     return switch (call.function()) {
       case Operators.AND, Operators.OR -> new Predicates(this).connective(call);

@@ -1,8 +1,7 @@
 package dev.stretto.engine.function;
 
-import java.util.Deque;
 import java.util.ArrayDeque;
-
+import java.util.Deque;
 import java.util.function.BinaryOperator;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
@@ -53,21 +52,28 @@ final class Templates {
     return decorated.toString();
   }
 
-  /** How deeply lambdas nest. Each is taken to last until the end of the call that it is given to. */
-static int lambdaDepth(String sql) {
- Deque<Integer> open = new ArrayDeque<>();
- int deepest = 0;
- int parentheses = 0;
- for (int at = 0; at < sql.length(); at = tokenEnd(sql, at)) {
-   char c = sql.charAt(at);
-   if (c == '(') { parentheses++; }
-   else if (c == ')') { open.removeFirstOccurrence(parentheses--); }
-   else if (sql.startsWith("lambda ", at)) { open.push(parentheses); deepest = Math.max(deepest, open.size()); }
- }
- return deepest;
-}
+  /**
+   * How deeply lambdas nest. Each is taken to last until the end of the call that it is given to.
+   */
+  static int lambdaDepth(String sql) {
+    Deque<Integer> open = new ArrayDeque<>();
+    int deepest = 0;
+    int parentheses = 0;
+    for (int at = 0; at < sql.length(); at = tokenEnd(sql, at)) {
+      char c = sql.charAt(at);
+      if (c == '(') {
+        parentheses++;
+      } else if (c == ')') {
+        open.removeFirstOccurrence(parentheses--);
+      } else if (sql.startsWith("lambda ", at)) {
+        open.push(parentheses);
+        deepest = Math.max(deepest, open.size());
+      }
+    }
+    return deepest;
+  }
 
-private static int groupEnd(String sql, int open) {
+  private static int groupEnd(String sql, int open) {
     int depth = 0;
     int at = open;
     do {

@@ -1,11 +1,10 @@
 package dev.stretto.engine.sql;
 
-import dev.stretto.model.error.ErrorCode;
-import dev.stretto.model.error.StrettoException;
-
 import dev.stretto.engine.function.ExprPrinter;
 import dev.stretto.engine.function.FunctionTable;
 import dev.stretto.engine.function.core.NestedComparisons;
+import dev.stretto.model.error.ErrorCode;
+import dev.stretto.model.error.StrettoException;
 import dev.stretto.model.plan.AggregateCall;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Symbol;
@@ -63,9 +62,11 @@ final class AggregatePrinter {
   }
 
   private String call(AggregateCall call) {
-if (call.distinct() && (call.function().equals("corr") || call.function().equals("regr_slope"))) {
-  throw new StrettoException(ErrorCode.NOT_SUPPORTED, "DISTINCT is not supported in " + call.function());
-}
+    if (call.distinct()
+        && (call.function().equals("corr") || call.function().equals("regr_slope"))) {
+      throw new StrettoException(
+          ErrorCode.NOT_SUPPORTED, "DISTINCT is not supported in " + call.function());
+    }
     // DuckDB can order a DISTINCT aggregate only by its argument.
     String function =
         call.function().equals("set_agg") && !call.order().isEmpty()

@@ -57,7 +57,7 @@ public final class SqlPrinter implements PlanNode.Visitor<Select> {
     SqlPrinter printer = new SqlPrinter(sources, environment);
     String sql = printer.statement.sql(printer.withBucket(fragment.accept(printer), layout));
     LOG.debug("Printed {}", sql);
-return ExprPrinter.requireBindable(sql);
+    return ExprPrinter.requireBindable(sql);
   }
 
   private Select withBucket(Select select, OutputLayout layout) {

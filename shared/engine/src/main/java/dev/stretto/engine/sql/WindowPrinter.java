@@ -1,7 +1,5 @@
 package dev.stretto.engine.sql;
 
-import java.util.Optional;
-
 import dev.stretto.engine.function.Chapter;
 import dev.stretto.engine.function.Constants;
 import dev.stretto.engine.function.core.NestedComparisons;
@@ -19,6 +17,7 @@ import dev.stretto.model.plan.WindowCall.Unit;
 import dev.stretto.model.type.Type;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Prints the calls of one window. */
@@ -58,10 +57,10 @@ record WindowPrinter(Statement statement, PlanNode.Window window) {
             ? ""
             : Select.sortKeys(window.order(), key -> sortValue(key, frame));
     if (endsBeforeItStarts(frame)) {
-  // DuckDB would count a negative number of rows in it.
-  return partition + order + " ROWS BETWEEN 1 PRECEDING AND 2 PRECEDING";
-}
-return frame.equals(Frame.DEFAULT)
+      // DuckDB would count a negative number of rows in it.
+      return partition + order + " ROWS BETWEEN 1 PRECEDING AND 2 PRECEDING";
+    }
+    return frame.equals(Frame.DEFAULT)
         ? partition + order
         : partition
             + order
@@ -74,15 +73,21 @@ return frame.equals(Frame.DEFAULT)
   }
 
   private static boolean endsBeforeItStarts(Frame frame) {
- return position(frame.start()).flatMap(start -> position(frame.end()).map(end -> end < start)).orElse(false)
-   && frame.start().edge() == frame.end().edge();
-}
+    return position(frame.start())
+            .flatMap(start -> position(frame.end()).map(end -> end < start))
+            .orElse(false)
+        && frame.start().edge() == frame.end().edge();
+  }
 
-/** A constant bound's distance from the current row. */
-private static Optional<Double> position(Bound bound) {
- return Optional.ofNullable(bound.offset()).flatMap(Constants::of).map(Literal::text).map(Double::valueOf).filter(distance -> distance >= 0)
-   .map(distance -> bound.edge() == WindowCall.Edge.PRECEDING ? -distance : distance);
-}
+  /** A constant bound's distance from the current row. */
+  private static Optional<Double> position(Bound bound) {
+    return Optional.ofNullable(bound.offset())
+        .flatMap(Constants::of)
+        .map(Literal::text)
+        .map(Double::valueOf)
+        .filter(distance -> distance >= 0)
+        .map(distance -> bound.edge() == WindowCall.Edge.PRECEDING ? -distance : distance);
+  }
 
   /** In a type to which DuckDB can add the frame's offsets without overflow. */
   private String sortValue(Symbol key, Frame frame) {

@@ -70,14 +70,20 @@ class FunctionTableTest {
   }
 
   @Test
-void refusesLambdasNestedTooDeeplyToBind() {
- Expr nested = X;
- for (int depth = 0; depth < 25; depth++) { nested = new Call(Operators.TRY, List.of(FunctionTable.call(Operators.ADD, nested, X)), Type.BIGINT); }
- String sql = print(nested);
- assertThatThrownBy(() -> ExprPrinter.requireBindable(sql)).hasMessageContaining("nested too deeply");
-}
+  void refusesLambdasNestedTooDeeplyToBind() {
+    Expr nested = X;
+    for (int depth = 0; depth < 25; depth++) {
+      nested =
+          new Call(
+              Operators.TRY, List.of(FunctionTable.call(Operators.ADD, nested, X)), Type.BIGINT);
+    }
+    String sql = print(nested);
+    assertThatThrownBy(() -> ExprPrinter.requireBindable(sql))
+        .hasMessageContaining("nested too deeply");
+  }
 
-@Test void aRandomArgumentIsEvaluatedOnce() {
+  @Test
+  void aRandomArgumentIsEvaluatedOnce() {
     Expr random = FunctionTable.call("random");
     Expr zero = new Literal(Type.DOUBLE, "0.0");
     Expr failing =

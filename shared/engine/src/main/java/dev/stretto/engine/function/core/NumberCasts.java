@@ -16,8 +16,13 @@ final class NumberCasts extends Chapter {
   NumberCasts() {
     super("Conversion");
     cast("(unknown) -> T", "NULL");
-    cast("(decimal) -> real", call -> call.type(0).precision() > DecimalArithmetic.NARROW_DIGITS ? "CAST($0 AS DOUBLE)" : "$0");
-cast("(T) -> U", "$0").when(types -> isPlain(types.get(0), types.get(1)));
+    cast(
+        "(decimal) -> real",
+        call ->
+            call.type(0).precision() > DecimalArithmetic.NARROW_DIGITS
+                ? "CAST($0 AS DOUBLE)"
+                : "$0");
+    cast("(T) -> U", "$0").when(types -> isPlain(types.get(0), types.get(1)));
     cast("(T) -> boolean", "$0 <> 0").when(types -> types.get(0).isNumeric());
     cast(
         "(boolean) -> decimal",

@@ -1,5 +1,6 @@
 package dev.stretto.engine.function.library;
 
+
 import dev.stretto.engine.function.Invocation;
 import dev.stretto.engine.function.library.eval.Binaries;
 import dev.stretto.engine.function.library.eval.Numbers;
@@ -42,6 +43,7 @@ final class OtherFunctions extends LibraryChapter {
   }
 
   private void uuids() {
+    scalar("version() -> varchar", SqlText.string(Version.CURRENT)).neverFails();
     scalar("uuid() -> uuid", "uuid()").nondeterministic().neverFails();
     cast("(uuid) -> varchar", "$0").when(types -> types.get(1).equals(Type.VARCHAR)).neverFails();
     cast(

@@ -84,4 +84,10 @@ class PlannerVerticleTest {
                 .await())
         .isInstanceOf(Planned.class);
   }
+
+@Test
+  void refusesDeepExpressions() {
+    start(Duration.ofMinutes(1));
+    assertThat(((Refused) ask("deep", "SELECT 1" + " + 1".repeat(450)).await()).failure().message()).contains("nested more than 400 deep");
+  }
 }

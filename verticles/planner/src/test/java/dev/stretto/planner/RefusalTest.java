@@ -31,6 +31,7 @@ class RefusalTest {
       SELECT TIMESTAMP '2021-02-30 10:00' | SYNTAX_ERROR | line 1:8: '2021-02-30 10:00' is not a valid timestamp
       SELECT 1 FROM nation NATURAL JOIN region | NOT_SUPPORTED | line 1:15: Natural join
       WITH RECURSIVE t AS (SELECT 1) TABLE t | NOT_SUPPORTED | line 1:1: Recursive WITH
+      SELECT (SELECT max(r.name)) FROM region r | NOT_SUPPORTED | line 1:9: An aggregate in a subquery
       DELETE FROM nation | NOT_SUPPORTED | line 1:1: DELETE is not supported
       SET SESSION query_priority = 0 | INVALID_SESSION_PROPERTY | line 1:1: query_priority is invalid
       EXECUTE nope | NOT_FOUND | line 1:9: Prepared statement not found: nope
@@ -53,9 +54,9 @@ class RefusalTest {
   }
 
   @Test
-  void refusesLongChains() {
-    assertThat(refusal("SELECT 1" + " + 1".repeat(450)).message())
-        .contains("nested more than 400 deep");
+  void refusesCorrelatedSubqueriesThatDoubleAsTheyNest() {
+    String level = "regionkey NOT IN (SELECT regionkey FROM nation WHERE name > r.name AND ";
+    assertThat(refusal("SELECT 1 FROM region r WHERE " + level.repeat(40) + "true" + ")".repeat(40)).code()).isEqualTo(ErrorCode.QUERY_TEXT_TOO_LARGE);
   }
 
   @Test

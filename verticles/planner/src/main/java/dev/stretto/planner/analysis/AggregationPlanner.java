@@ -1,5 +1,9 @@
 package dev.stretto.planner.analysis;
 
+import dev.stretto.model.error.StrettoException;
+import dev.stretto.model.error.ErrorCode;
+import dev.stretto.model.plan.Exprs;
+
 import com.facebook.presto.sql.tree.GroupBy;
 import com.facebook.presto.sql.tree.Node;
 import com.facebook.presto.sql.tree.QuerySpecification;
@@ -102,7 +106,19 @@ final class AggregationPlanner {
     return found;
   }
 
+  /** SQL gives such an aggregate to the enclosing query, and Presto refuses it. */
+  private void refuseOuterAggregates() {
+    Set<Symbol> own = Set.copyOf(block.plan().outputs());
+    for (Deferred.Aggregation call : aggregations.values()) {
+      List<Symbol> read = call.inputs().stream().flatMap(input -> Exprs.symbols(input).stream()).toList();
+      if (!read.isEmpty() && read.stream().noneMatch(symbol -> own.contains(symbol) || analysis.deferred().containsKey(symbol))) {
+        throw new StrettoException(ErrorCode.NOT_SUPPORTED, "An aggregate in a subquery cannot read only columns of the outer query");
+      }
+    }
+  }
+
   private List<AggregateCall> calls() {
+    refuseOuterAggregates();
     Map<Expr, Expr> columns =
         block.operands(
             aggregations.values().stream().flatMap(call -> call.inputs().stream()).toList());

@@ -1,5 +1,8 @@
 package dev.stretto.planner.subquery;
 
+import dev.stretto.model.error.StrettoException;
+import dev.stretto.model.error.ErrorCode;
+
 import dev.stretto.model.id.SourceId;
 import dev.stretto.model.plan.Expr.Symbol;
 import dev.stretto.model.type.Type;
@@ -9,13 +12,18 @@ import java.util.List;
 public final class Names {
   private static final int LONGEST_HINT = 24;
 
+  /** Views and correlated subqueries are copied for each use, which can double at every level. */
+  private static final int MOST_SYMBOLS = 300_000;
+
   private int symbols;
   private int sources;
   private int subplans;
 
   /** The hint only makes plans readable: any text will do. */
   public Symbol symbol(String hint, Type type) {
-    StringBuilder name = new StringBuilder();
+    if (symbols == MOST_SYMBOLS) {
+ throw new StrettoException(ErrorCode.QUERY_TEXT_TOO_LARGE, "Query is too large: its plan has more than " + MOST_SYMBOLS + " columns"); }
+ StringBuilder name = new StringBuilder();
     for (int i = 0; i < hint.length() && name.length() < LONGEST_HINT; i++) {
       char c = Character.toLowerCase(hint.charAt(i));
       if ((c >= 'a' && c <= 'z') || (name.length() > 0 && (c == '_' || (c >= '0' && c <= '9')))) {

@@ -14,7 +14,10 @@ class DeepQueryTest {
         "SELECT sum(regionkey" + " + regionkey - regionkey".repeat(190) + ") FROM region",
         "SELECT sum(" + "abs(".repeat(190) + "regionkey" + ")".repeat(190) + ") FROM region",
         "SELECT sum(length(name" + " || 'a'".repeat(380) + ") - length(name) - 378) FROM region",
-        "SELECT sum(k) FROM " + "(SELECT k + 1 - sign(k + 1) k FROM ".repeat(100) + "(SELECT regionkey k FROM region)" + ")".repeat(100));
+        "SELECT sum(k) FROM "
+            + "(SELECT k + 1 - sign(k + 1) k FROM ".repeat(100)
+            + "(SELECT regionkey k FROM region)"
+            + ")".repeat(100));
   }
 
   @ParameterizedTest(name = "{index}")

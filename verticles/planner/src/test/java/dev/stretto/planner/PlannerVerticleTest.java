@@ -85,9 +85,10 @@ class PlannerVerticleTest {
         .isInstanceOf(Planned.class);
   }
 
-@Test
+  @Test
   void refusesDeepExpressions() {
     start(Duration.ofMinutes(1));
-    assertThat(((Refused) ask("deep", "SELECT 1" + " + 1".repeat(450)).await()).failure().message()).contains("nested more than 400 deep");
+    assertThat(((Refused) ask("deep", "SELECT 1" + " + 1".repeat(450)).await()).failure().message())
+        .contains("nested more than 400 deep");
   }
 }

@@ -56,7 +56,10 @@ class RefusalTest {
   @Test
   void refusesCorrelatedSubqueriesThatDoubleAsTheyNest() {
     String level = "regionkey NOT IN (SELECT regionkey FROM nation WHERE name > r.name AND ";
-    assertThat(refusal("SELECT 1 FROM region r WHERE " + level.repeat(40) + "true" + ")".repeat(40)).code()).isEqualTo(ErrorCode.QUERY_TEXT_TOO_LARGE);
+    assertThat(
+            refusal("SELECT 1 FROM region r WHERE " + level.repeat(40) + "true" + ")".repeat(40))
+                .code())
+        .isEqualTo(ErrorCode.QUERY_TEXT_TOO_LARGE);
   }
 
   @Test

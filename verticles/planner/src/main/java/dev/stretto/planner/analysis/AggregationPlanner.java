@@ -1,17 +1,16 @@
 package dev.stretto.planner.analysis;
 
-import dev.stretto.model.error.StrettoException;
-import dev.stretto.model.error.ErrorCode;
-import dev.stretto.model.plan.Exprs;
-
 import com.facebook.presto.sql.tree.GroupBy;
 import com.facebook.presto.sql.tree.Node;
 import com.facebook.presto.sql.tree.QuerySpecification;
 import com.facebook.presto.sql.tree.SortItem;
+import dev.stretto.model.error.ErrorCode;
+import dev.stretto.model.error.StrettoException;
 import dev.stretto.model.plan.AggregateCall;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.plan.Expr.Symbol;
+import dev.stretto.model.plan.Exprs;
 import dev.stretto.model.plan.Plans;
 import dev.stretto.planner.subquery.Subplans;
 import java.util.ArrayList;
@@ -110,9 +109,15 @@ final class AggregationPlanner {
   private void refuseOuterAggregates() {
     Set<Symbol> own = Set.copyOf(block.plan().outputs());
     for (Deferred.Aggregation call : aggregations.values()) {
-      List<Symbol> read = call.inputs().stream().flatMap(input -> Exprs.symbols(input).stream()).toList();
-      if (!read.isEmpty() && read.stream().noneMatch(symbol -> own.contains(symbol) || analysis.deferred().containsKey(symbol))) {
-        throw new StrettoException(ErrorCode.NOT_SUPPORTED, "An aggregate in a subquery cannot read only columns of the outer query");
+      List<Symbol> read =
+          call.inputs().stream().flatMap(input -> Exprs.symbols(input).stream()).toList();
+      if (!read.isEmpty()
+          && read.stream()
+              .noneMatch(
+                  symbol -> own.contains(symbol) || analysis.deferred().containsKey(symbol))) {
+        throw new StrettoException(
+            ErrorCode.NOT_SUPPORTED,
+            "An aggregate in a subquery cannot read only columns of the outer query");
       }
     }
   }

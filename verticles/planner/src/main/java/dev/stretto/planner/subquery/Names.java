@@ -1,8 +1,7 @@
 package dev.stretto.planner.subquery;
 
-import dev.stretto.model.error.StrettoException;
 import dev.stretto.model.error.ErrorCode;
-
+import dev.stretto.model.error.StrettoException;
 import dev.stretto.model.id.SourceId;
 import dev.stretto.model.plan.Expr.Symbol;
 import dev.stretto.model.type.Type;
@@ -22,8 +21,11 @@ public final class Names {
   /** The hint only makes plans readable: any text will do. */
   public Symbol symbol(String hint, Type type) {
     if (symbols == MOST_SYMBOLS) {
- throw new StrettoException(ErrorCode.QUERY_TEXT_TOO_LARGE, "Query is too large: its plan has more than " + MOST_SYMBOLS + " columns"); }
- StringBuilder name = new StringBuilder();
+      throw new StrettoException(
+          ErrorCode.QUERY_TEXT_TOO_LARGE,
+          "Query is too large: its plan has more than " + MOST_SYMBOLS + " columns");
+    }
+    StringBuilder name = new StringBuilder();
     for (int i = 0; i < hint.length() && name.length() < LONGEST_HINT; i++) {
       char c = Character.toLowerCase(hint.charAt(i));
       if ((c >= 'a' && c <= 'z') || (name.length() > 0 && (c == '_' || (c >= '0' && c <= '9')))) {

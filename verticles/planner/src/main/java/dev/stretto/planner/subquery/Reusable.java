@@ -16,7 +16,7 @@ public final class Reusable {
   private final Names names;
   private final boolean shared;
   private final int id;
- private int copies;
+  private int copies;
 
   public Reusable(PlanNode plan, Names names) {
     this.plan = plan;
@@ -30,7 +30,8 @@ public final class Reusable {
     if (shared) {
       return new Shared(id, plan, names.like(plan.outputs()));
     }
-    if (copies++ > 0 && !isDeterministic(plan)) { throw new StrettoException(
+    if (copies++ > 0 && !isDeterministic(plan)) {
+      throw new StrettoException(
           ErrorCode.NOT_SUPPORTED,
           "A correlated subquery that is read twice cannot call a non-deterministic function");
     }

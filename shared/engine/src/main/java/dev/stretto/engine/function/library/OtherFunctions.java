@@ -1,6 +1,5 @@
 package dev.stretto.engine.function.library;
 
-
 import dev.stretto.engine.function.Invocation;
 import dev.stretto.engine.function.library.eval.Binaries;
 import dev.stretto.engine.function.library.eval.Numbers;

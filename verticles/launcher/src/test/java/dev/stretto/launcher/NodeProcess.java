@@ -36,7 +36,7 @@ public final class NodeProcess implements AutoCloseable {
                 "--add-opens=java.base/java.nio=ALL-UNNAMED",
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
-                "-Xmx512m",
+                "-Xmx768m",
                 "-cp",
                 System.getProperty("java.class.path"),
                 "dev.stretto.launcher.cli.Main"));

@@ -19,9 +19,10 @@ async function exchange(path, options) {
 /** Runs the statement through the client protocol, and reports after each response. */
 async function run(sql, namespace, report) {
   const [catalog, schema] = namespace.split(".");
+  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   const headers = {
     "X-Presto-Source": "console",
-    "X-Presto-Time-Zone": Intl.DateTimeFormat().resolvedOptions().timeZone,
+    "X-Presto-Time-Zone": timeZone === "Etc/Unknown" ? "UTC" : timeZone,
     ...(catalog && { "X-Presto-Catalog": catalog }),
     ...(schema && { "X-Presto-Schema": schema }),
   };

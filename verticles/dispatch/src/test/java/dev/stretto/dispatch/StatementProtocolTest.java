@@ -174,7 +174,6 @@ class StatementProtocolTest extends DispatchFixture {
   void badRequestsNameTheirFault() {
     start();
 
-    assertThat(call("POST", "/v1/statement", "answer").body()).contains("User must be set");
     assertThat(call("POST", "/v1/query", " ").body()).contains("empty");
     assertThat(call("POST", "/v1/query?schema=s", "answer").body()).contains("catalog is not");
     assertThat(call("POST", "/v1/query?timeZone=Mars", "answer").body()).contains("Mars");

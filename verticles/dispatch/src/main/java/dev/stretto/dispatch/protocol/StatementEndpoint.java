@@ -56,9 +56,6 @@ public final class StatementEndpoint {
 
   private void submit(RoutingContext context) {
     SessionHeaders headers = new SessionHeaders(context.request());
-    if (headers.user() == null && Caller.of(context).principal() == null) {
-      throw new HttpException(400, "User must be set, in the header X-Presto-User or X-Trino-User");
-    }
     ColumnsJson columns = new ColumnsJson(headers.dialect(), headers.knowsTimePrecision());
     String baseUri =
         context.request().scheme() + "://" + context.request().getHeader(HttpHeaders.HOST);

@@ -22,7 +22,7 @@ async function run(sql, namespace, report) {
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   const headers = {
     "X-Presto-Source": "console",
-    "X-Presto-Time-Zone": timeZone === "Etc/Unknown" ? "UTC" : timeZone,
+    "X-Presto-Time-Zone": timeZone,
     ...(catalog && { "X-Presto-Catalog": catalog }),
     ...(schema && { "X-Presto-Schema": schema }),
   };

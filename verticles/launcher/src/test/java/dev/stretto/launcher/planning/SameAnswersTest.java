@@ -25,6 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class SameAnswersTest {
   private static final List<String> QUERIES =
       List.of(
+          "SELECT s, count(DISTINCT k), sum(DISTINCT v), count(*), max(id) FILTER (WHERE v = 4) FROM large GROUP BY s",
           "SELECT m.s, count(*), sum(l.v) FROM large l JOIN medium m ON l.k = m.id JOIN small t ON m.k = t.id WHERE t.v < 9 GROUP BY m.s",
           "SELECT count(*), count(l.id), count(m.id) FROM large l FULL JOIN medium m ON l.id = m.id AND l.v < m.v",
           "SELECT id FROM medium WHERE k NOT IN (SELECT id FROM small) AND EXISTS (SELECT 1 FROM large l WHERE l.k = medium.k AND l.v = 3)",

@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.HashMap;
 import java.util.Map;
+import org.junit.jupiter.api.Assumptions;
 
 /**
  * Tables of (id, k, v, s), both as folders of Parquet files in order of id and in a plain DuckDB
@@ -58,10 +59,22 @@ final class SampleTables implements AutoCloseable {
   Answer answer(String sql) throws SQLException {
     Answer known = answers.get(sql);
     if (known == null) {
-      known = Answer.of(duckdb, sql);
+      known = compute(sql);
       answers.put(sql, known);
     }
     return known;
+  }
+
+  /**
+   * Plain DuckDB cannot run some correlated subqueries, and then there is nothing to compare with.
+   */
+  private Answer compute(String sql) throws SQLException {
+    try {
+      return Answer.of(duckdb, sql);
+    } catch (SQLException e) {
+      Assumptions.assumeFalse(e.getMessage().contains("Not implemented Error"), e.getMessage());
+      throw e;
+    }
   }
 
   @Override

@@ -9,11 +9,10 @@ import dev.stretto.planner.distribution.Exchanges.Use;
 import dev.stretto.planner.optimizer.Estimator;
 import dev.stretto.planner.optimizer.Names;
 import dev.stretto.planner.optimizer.TwoSteps;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Brings the rows of each group together, after reducing them where they are if that pays. */
 final class AggregatePlacement {
@@ -95,36 +94,52 @@ final class AggregatePlacement {
     if (!distinct.stream().allMatch(AggregatePlacement::readsPlainColumns)) {
       return Optional.empty();
     }
-    Set<Symbol> innerKeys = new LinkedHashSet<>(node.keys());
-    distinct.forEach(
-        call -> call.arguments().forEach(argument -> innerKeys.add((Symbol) argument)));
-    boolean oneList =
-        distinct.stream().map(call -> Set.copyOf(call.arguments())).distinct().count() == 1;
-    return TwoSteps.of(node.calls().stream().filter(call -> !call.distinct()).toList(), names)
-        .flatMap(
-            steps -> {
-              Aggregate inner =
-                  new Aggregate(node.input(), List.copyOf(innerKeys), steps.partial(), !oneList);
-              List<AggregateCall> calls = new ArrayList<>(steps.merging());
-              distinct.forEach(
+    List<AggregateCall> plain = node.calls().stream().filter(call -> !call.distinct()).toList();
+    if (distinct.stream().map(call -> Set.copyOf(call.arguments())).distinct().count() == 1) {
+      List<Symbol> columns = distinct.get(0).arguments().stream().map(Symbol.class::cast).toList();
+      List<AggregateCall> overGroups =
+          distinct.stream()
+              .map(
                   call ->
-                      calls.add(
-                          new AggregateCall(
-                              call.output(),
-                              call.function(),
-                              call.arguments(),
-                              !oneList,
-                              null,
-                              List.of())));
-              hashKeys.choose(inner, inner.keys(), hashKeys.of(node, node.keys()));
-              Aggregate outer = new Aggregate(inner, node.keys(), calls);
-              Optional<Part> merged =
-                  oneList
-                      ? Optional.of(place(outer, place(inner, input)))
-                      : reduce(inner, input)
-                          .map(reduced -> place(outer, group(reduced, node, node.keys())));
-              return merged.map(part -> finished(part, node, steps));
-            });
+                      new AggregateCall(
+                          call.output(), call.function(), call.arguments(), false, null, List.of()))
+              .toList();
+      return TwoSteps.of(plain, names).map(steps -> twice(node, input, columns, steps, overGroups));
+    }
+    if (hashKeys.spreadsEvenly(node.input(), node.keys())) {
+      return Optional.empty();
+    }
+    DistinctLists lists = new DistinctLists(distinct, names);
+    Part repeated = input.under(lists.repeat(input.node()), input.size().times(lists.count()));
+    return TwoSteps.of(plain.stream().map(lists::overRepeats).toList(), names)
+        .map(
+            steps ->
+                twice(
+                    new Aggregate(lists.repeat(node.input()), node.keys(), node.calls()),
+                    repeated,
+                    lists.keys(),
+                    steps,
+                    distinct.stream().map(lists::overGroups).toList()));
+  }
+
+  private Part twice(
+      Aggregate node,
+      Part input,
+      List<Symbol> moreKeys,
+      TwoSteps steps,
+      List<AggregateCall> overGroups) {
+    Aggregate inner =
+        new Aggregate(
+            node.input(),
+            Stream.concat(node.keys().stream(), moreKeys.stream()).distinct().toList(),
+            steps.partial());
+    hashKeys.choose(inner, inner.keys(), hashKeys.of(node, node.keys()));
+    Aggregate outer =
+        new Aggregate(
+            inner,
+            node.keys(),
+            Stream.concat(steps.merging().stream(), overGroups.stream()).toList());
+    return finished(place(outer, place(inner, input)), node, steps);
   }
 
   private static boolean readsPlainColumns(AggregateCall call) {

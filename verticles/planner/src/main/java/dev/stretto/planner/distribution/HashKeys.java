@@ -114,7 +114,7 @@ final class HashKeys {
                 : earlier.stream().filter(later::contains).toList());
   }
 
-  private boolean spreadsEvenly(PlanNode node, List<Symbol> keys) {
+  boolean spreadsEvenly(PlanNode node, List<Symbol> keys) {
     return estimator.of(node).groups(keys) >= (double) MIN_VALUES_PER_TASK * tasks;
   }
 }

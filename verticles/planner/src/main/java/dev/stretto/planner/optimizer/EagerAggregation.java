@@ -24,7 +24,8 @@ import java.util.stream.Stream;
 
 /** Aggregates a join's input before the join, where that leaves far fewer rows to join. */
 final class EagerAggregation {
-  private static final Set<String> FUNCTIONS = Set.of("count", "sum", "min", "max", "avg");
+  private static final Set<String> FUNCTIONS =
+      Set.of("count", "$total", "sum", "min", "max", "avg");
   private static final Set<String> WIDENING_ARITHMETIC =
       Set.of(Operators.ADD, Operators.SUBTRACT, Operators.MULTIPLY);
   private static final int MAX_DECIMAL_DIGITS = 38;

@@ -4,11 +4,8 @@ import dev.stretto.engine.function.AggregateSteps;
 import dev.stretto.engine.function.FunctionTable;
 import dev.stretto.model.plan.AggregateCall;
 import dev.stretto.model.plan.Expr;
-import dev.stretto.model.plan.Expr.Call;
-import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.plan.Expr.Symbol;
 import dev.stretto.model.plan.Exprs;
-import dev.stretto.model.plan.Operators;
 import dev.stretto.model.plan.PlanNode;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -37,7 +34,7 @@ public record TwoSteps(
       }
       split.partials().forEach(step -> addOnce(step, partial, replaced));
       split.finals().forEach(step -> addOnce(step, merging, replaced));
-      results.put(call.output(), zeroIfNoShares(call, Exprs.substitute(split.result(), replaced)));
+      results.put(call.output(), Exprs.substitute(split.result(), replaced));
     }
     return Optional.of(
         new TwoSteps(List.copyOf(partial.values()), List.copyOf(merging.values()), results));
@@ -65,13 +62,6 @@ public record TwoSteps(
             && (call.filter() == null || call.filter() instanceof Symbol);
     replaced.put(
         call.output(), steps.computeIfAbsent(shareable ? signature : call, key -> call).output());
-  }
-
-  private static Expr zeroIfNoShares(AggregateCall call, Expr result) {
-    return call.function().equals("count") && result instanceof Symbol
-        ? new Call(
-            Operators.COALESCE, List.of(result, new Literal(result.type(), "0")), result.type())
-        : result;
   }
 
   /** The original aggregate's outputs, from those of the merging one. */

@@ -123,6 +123,13 @@ class PhysicalPlannerTest {
   void spreadsADistinctCount() {
     assertThat(distributions("SELECT count(DISTINCT partkey), sum(tax) FROM lineitem"))
         .containsExactly(SINGLE, PARTITIONED, SOURCE);
+    assertThat(
+            distributions(
+                "SELECT count(DISTINCT partkey), count(DISTINCT comment), count(*) FROM lineitem"))
+        .containsExactly(SINGLE, PARTITIONED, SOURCE);
+    Stage grouping =
+        stages("SELECT count(DISTINCT partkey), count(*) FROM lineitem").stages().get(1);
+    assertThat(grouping.estimate().rows()).isLessThan(10);
   }
 
   @Test

@@ -21,7 +21,7 @@ final class GeneralAggregates extends Chapter {
     aggregate("count_if(boolean) -> bigint", "@count(CASE WHEN $0 THEN 1 END)")
         .exact()
         .splitting(counting);
-    aggregate("$total(bigint) -> bigint", "coalesce(@sum($0), 0)");
+    aggregate("$total(bigint) -> bigint", "coalesce(@sum($0), 0)").splitting(counting);
     aggregate("bool_and|every(boolean) -> boolean", "@bool_and($0)")
         .splitting(AggregateSteps::twice);
     aggregate("bool_or(boolean) -> boolean", "@bool_or($0)").splitting(AggregateSteps::twice);

@@ -142,6 +142,12 @@ final class ArrayFunctions extends LibraryChapter {
         .neverFails();
     scalar("concat(T, array(T)) -> array(T)", call -> strict(call, "list_concat([$0], $1)"))
         .neverFails();
+    // Beside a bounded varchar, Presto takes a bare NULL for an array.
+    for (String parameters : List.of("varchar(x), unknown", "unknown, varchar(x)")) {
+      scalar("concat(" + parameters + ") -> array(varchar(x))", "NULL")
+          .when(types -> !types.contains(Type.VARCHAR))
+          .neverFails();
+    }
     scalar("reverse(array(T)) -> array(T)", "list_reverse($0)").neverFails();
     scalar("flatten(array(array(T))) -> array(T)", "flatten($0)").neverFails();
     scalar(

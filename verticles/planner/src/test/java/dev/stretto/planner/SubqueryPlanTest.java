@@ -3,6 +3,7 @@ package dev.stretto.planner;
 import static dev.stretto.planner.Statements.nodes;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.plan.PlanNode.Join;
 import dev.stretto.model.plan.PlanNode.JoinKind;
 import dev.stretto.model.plan.PlanNode.Scan;
@@ -47,5 +48,15 @@ class SubqueryPlanTest {
     assertThat(nodes(with + "SELECT * FROM t", Shared.class)).isEmpty();
     assertThat(nodes(with + "SELECT * FROM t WHERE n = (SELECT max(n) FROM t)", Shared.class))
         .hasSize(2);
+  }
+
+  @Test
+  void aCorrelatedUnionIsJoinedBackByKey() {
+    String sql =
+        "SELECT * FROM region r, LATERAL (SELECT name FROM nation n WHERE n.regionkey < r.regionkey UNION SELECT 'none')";
+    assertThat(nodes(sql, Join.class))
+        .flatExtracting(Join::keys)
+        .singleElement()
+        .matches(PlanNode.JoinKey::nullSafe);
   }
 }

@@ -1,5 +1,5 @@
 // Answers "why is my query slow, or waiting?" in a few sentences, most telling first.
-import { WAITS, bytes, count, duration, elapsed, isDone } from "./format.js";
+import { WAITS, bytes, count, duration, elapsed, isDone, number, tone } from "./format.js";
 
 /** Waits that other stages of the same query do not explain. */
 const OUTSIDE_WAITS = ["SLOT", "MEMORY", "NO_WORKERS", "SLOW_CLIENT", "SPLIT_LISTING"];
@@ -12,7 +12,7 @@ export const workMillis = (task, now) =>
 export function diagnose(query, stages, tasks, now) {
   const notable = elapsed(query, now) * NOTABLE_SHARE;
   return [
-    ...waitingNow(query, stages),
+    ...rightNow(query, stages),
     ...beforeTasks(query, tasks, notable),
     ...heaviestStage(tasks, now),
     ...longWaits(stages, notable),
@@ -22,9 +22,14 @@ export function diagnose(query, stages, tasks, now) {
   ];
 }
 
-function* waitingNow(query, stages) {
+function* rightNow(query, stages) {
   if (isDone(query)) return;
   const blocked = stages.find((stage) => OUTSIDE_WAITS.includes(stage.waitingFor));
+  const busy = stages.filter((stage) => tone(stage) === "running");
+  for (const { id, completedSplits, totalSplits } of busy) {
+    yield `Stage ${id} is computing, with ${number(completedSplits)} of ${count(totalSplits, "split")} done.`;
+  }
+  if (busy.length > 0) return;
   if (query.waitingFor) yield `It is waiting for ${WAITS[query.waitingFor]}.`;
   else if (blocked) yield `Stage ${blocked.id} is waiting for ${WAITS[blocked.waitingFor]}.`;
 }
@@ -49,7 +54,10 @@ function* longWaits(stages, notable) {
   for (const reason of OUTSIDE_WAITS) {
     const worst = d3.greatest(stages, (stage) => stage.waitMillis[reason] ?? 0);
     if (worst?.waitMillis[reason] > notable) {
-      yield `Stage ${worst.id} waited ${duration(worst.waitMillis[reason])} for ${WAITS[reason]}.`;
+      const time = duration(worst.waitMillis[reason]);
+      yield reason === "SLOT"
+        ? `For ${time}, stage ${worst.id} had more tasks ready than the workers had free slots.`
+        : `Stage ${worst.id} waited ${time} for ${WAITS[reason]}.`;
     }
   }
 }

@@ -23,9 +23,13 @@ const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFracti
 export const isDone = (status) => ENDED.includes(status.state);
 export const number = (value) => compact.format(value);
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
-export const bytes = (value) => `${d3.format(".3~s")(value)}B`;
 export const words = (name) => name.toLowerCase().replaceAll("_", " ");
 export const elapsed = (query, now) => Math.max(0, (query.endedAt || now) - query.createdAt);
+
+export function bytes(value) {
+  const unit = value < 1024 ? 0 : Math.floor(Math.log2(value) / 10);
+  return `${d3.format(".1~f")(value / 1024 ** unit)} ${["B", "kB", "MB", "GB", "TB", "PB"][unit]}`;
+}
 
 export function duration(millis) {
   if (millis < 1000) return `${Math.round(millis)} ms`;

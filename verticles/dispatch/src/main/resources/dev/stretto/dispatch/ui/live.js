@@ -110,6 +110,10 @@ export function useQuery(id) {
       const { type, status } = JSON.parse(message.data);
       apply[type](status);
       if (isDone(live.query)) events.close();
+      // A failed query's tasks end just after it does, when its stream is already over.
+      if (type === "query" && status.state === "FAILED") {
+        setTimeout(() => getJson(`/v1/query/${id}`).then(apply.snapshot).then(redraw), REDRAW_MILLIS);
+      }
       redraw();
     };
     events.onerror = () => {

@@ -25,8 +25,8 @@ export function QueryList({ queries }) {
     ["Query", (query) => html`<a href="#/queries/${query.id}">${query.id}</a>`, "code"],
     ["State", (query) => html`<${State} of=${query} /> <span class="muted">${note(query)}</span>`],
     ["Time", (query) => duration(elapsed(query, now)), "number"],
-    ["CPU", (query) => duration(query.stats.cpuMillis), "number"],
-    ["Splits", (query) => `${number(query.completedSplits)}/${number(query.totalSplits)}`, "number"],
+    ["CPU", (query) => isDone(query) && duration(query.stats.cpuMillis), "number"],
+    ["Splits", (query) => isDone(query) && number(query.completedSplits), "number"],
     ["User", (query) => query.user],
     ["SQL", (query) => query.sql, "code clipped"],
   ];

@@ -1,6 +1,6 @@
 import { html, useState } from "./preact.js";
 import { diagnose, workMillis } from "./diagnosis.js";
-import { State, Table, WAITS, bytes, duration, elapsed, isDone, number, words } from "./format.js";
+import { State, Table, WAITS, bytes, duration, elapsed, isDone, number, tone, words } from "./format.js";
 import { cancelQuery, useNow, useQuery } from "./live.js";
 import { StageGraph } from "./stage-graph.js";
 import { Timeline } from "./timeline.js";
@@ -46,8 +46,12 @@ export function QueryPage({ id }) {
   if (!query) {
     return html`<p class="muted">${live.missing ? "This server has no such query." : "Loading…"}</p>`;
   }
-  const stages = d3.sort(live.stages.values(), (stage) => stage.id);
   const tasks = [...live.tasks.values()];
+  // A stage with more splits than slots always wants another slot, but is not held up while it computes.
+  const computing = new Set(tasks.filter((task) => tone(task) === "running").map((task) => task.stage));
+  const stages = d3
+    .sort(live.stages.values(), (stage) => stage.id)
+    .map((stage) => (computing.has(stage.id) ? { ...stage, state: "RUNNING", waitingFor: null } : stage));
   const onSelect = (stage) => setSelected(stage === selected ? null : stage);
   const cpu = d3.sum(stages, (stage) => stage.stats.cpuMillis);
   return html`

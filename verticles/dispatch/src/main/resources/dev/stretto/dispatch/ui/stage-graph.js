@@ -1,8 +1,8 @@
 import { html } from "./preact.js";
 import { WAITS, bytes, count, duration, isDone, tone, words } from "./format.js";
 
-const [WIDTH, HEIGHT, GAP_X, GAP_Y] = [190, 62, 34, 10];
-const MAX_LABEL = 29;
+const [WIDTH, HEIGHT, GAP_X, GAP_Y] = [172, 62, 24, 10];
+const MAX_LABEL = 27;
 
 /** A tree layout. A stage with several readers hangs under the first, and has a line to each. */
 function layOut(stages) {
@@ -21,7 +21,7 @@ function layOut(stages) {
 /** What a stage is about: the tables that it reads or, with none, its operators. */
 function subject(plan = "") {
   const tables = [...plan.matchAll(/Scan\W+[^\s.]+\.[^\s.]+\.(\w+)/g)].map((found) => found[1]);
-  const steps = plan.match(/Join|Aggregate|Window|Sort|TopN|Limit|Union|TableWrite/g) ?? [];
+  const steps = plan.match(/Join|Aggregate|Window|Sort|TopN|Limit|Union|TableWrite|Output/g) ?? [];
   return [...new Set(tables.length > 0 ? tables : steps.map(words))].join(", ");
 }
 
@@ -63,7 +63,7 @@ export function StageGraph({ stages, plans, selected, onSelect }) {
     });
   return html`
     <div class="scroll">
-      <svg class="graph" viewBox="-2 -2 ${width} ${height}" style=${{ maxWidth: width, minWidth: width * 0.7 }}>
+      <svg class="graph" viewBox="-2 -2 ${width} ${height}" style=${{ maxWidth: width, minWidth: width * 0.6 }}>
         ${stages.flatMap((stage) =>
           stage.inputs
             .filter((id) => places.has(id))

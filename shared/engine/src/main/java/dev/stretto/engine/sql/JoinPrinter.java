@@ -42,7 +42,7 @@ final class JoinPrinter {
     this.rightColumns = Set.copyOf(join.right().outputs());
     join.keys().forEach(this::addKey);
     conditions.addAll(keys);
-    Exprs.conjuncts(join.residual()).forEach(this::addConjunct);
+    Comparisons.conjuncts(join.residual()).forEach(this::addConjunct);
   }
 
   Select print(Select left, Select right) {

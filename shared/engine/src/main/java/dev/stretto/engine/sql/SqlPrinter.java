@@ -2,11 +2,13 @@ package dev.stretto.engine.sql;
 
 import dev.stretto.engine.function.Environment;
 import dev.stretto.engine.function.ExprPrinter;
+import dev.stretto.engine.function.core.Comparisons;
 import dev.stretto.engine.function.core.NestedComparisons;
 import dev.stretto.model.id.SourceId;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.plan.Expr.Symbol;
+import dev.stretto.model.plan.Exprs;
 import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.plan.Stage.OutputLayout;
 import dev.stretto.model.type.Type;
@@ -113,7 +115,9 @@ public final class SqlPrinter implements PlanNode.Visitor<Select> {
 
   @Override
   public Select filter(PlanNode.Filter node) {
-    return statement.open(node.input().accept(this)).where(expressions.condition(node.predicate()));
+    return statement
+        .open(node.input().accept(this))
+        .where(expressions.condition(Exprs.and(Comparisons.conjuncts(node.predicate()))));
   }
 
   @Override

@@ -18,6 +18,9 @@ public final class Operators {
   public static final String DISTINCT_FROM = "$distinct_from";
   public static final String IS_NULL = "$is_null";
 
+  /** A value and two bounds. Unlike the two comparisons, it is NULL whenever a bound is. */
+  public static final String BETWEEN = "$between";
+
   /** The value, then the candidates, all of one type. */
   public static final String IN = "$in";
 

@@ -12,8 +12,10 @@ import com.facebook.presto.sql.tree.NullLiteral;
 import com.facebook.presto.sql.tree.SearchedCaseExpression;
 import com.facebook.presto.sql.tree.SimpleCaseExpression;
 import com.facebook.presto.sql.tree.WhenClause;
+import dev.stretto.engine.function.Constants;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Call;
+import dev.stretto.model.plan.Exprs;
 import dev.stretto.model.plan.Operators;
 import dev.stretto.model.type.Type;
 import dev.stretto.planner.subquery.Forms;
@@ -87,9 +89,19 @@ final class Conditionals {
             "BETWEEN operands must be the same type",
             List.of(node.getValue(), node.getMin(), node.getMax()));
     Expr value = analyzer.reusable(values.get(0));
-    return Forms.and(
-        Typing.operator(Operators.GREATER_OR_EQUAL, "BETWEEN", value, values.get(1)),
-        Typing.operator(Operators.LESS_OR_EQUAL, "BETWEEN", value, values.get(2)));
+    Expr comparisons =
+        Forms.and(
+            Typing.operator(Operators.GREATER_OR_EQUAL, "BETWEEN", value, values.get(1)),
+            Typing.operator(Operators.LESS_OR_EQUAL, "BETWEEN", value, values.get(2)));
+    return mayBeNull(values.get(1)) || mayBeNull(values.get(2))
+        ? Exprs.predicate(Operators.BETWEEN, value, values.get(1), values.get(2))
+        : comparisons;
+  }
+
+  private static boolean mayBeNull(Expr bound) {
+    return Constants.of(bound)
+        .map(literal -> literal.text() == null)
+        .orElseGet(() -> !Exprs.symbols(bound).isEmpty());
   }
 
   private Expr simpleCase(SimpleCaseExpression node) {

@@ -2,16 +2,21 @@ package dev.stretto.engine.function.core;
 
 import dev.stretto.engine.function.Chapter;
 import dev.stretto.engine.function.Constants;
+import dev.stretto.engine.function.FunctionTable;
 import dev.stretto.engine.function.Invocation;
 import dev.stretto.engine.type.Coercions;
 import dev.stretto.engine.type.SqlText;
+import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Call;
 import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.plan.Expr.Symbol;
+import dev.stretto.model.plan.Exprs;
 import dev.stretto.model.plan.Operators;
 import dev.stretto.model.type.Type;
 import dev.stretto.model.type.Type.Kind;
 import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -37,12 +42,51 @@ public final class Comparisons extends Chapter {
                 .when(types -> types.get(0).fields().isEmpty())
                 .exact()
                 .neverFails());
+    scalar(
+            "$between(T:orderable, T, T) -> boolean",
+            call ->
+                "CASE WHEN $1 IS NOT NULL AND $2 IS NOT NULL THEN "
+                    + call.print(Exprs.and(bounds(call.value(0), call.value(1), call.value(2))))
+                    + " END")
+        .neverFails();
     scalar("$nan_to_null(T:floating) -> T", "CASE WHEN NOT isnan($0) THEN $0 END").neverFails();
     scalar(
             "$distinct_from(T, T) -> boolean",
             call -> "(" + canonical(call, 0) + " IS DISTINCT FROM " + canonical(call, 1) + ")")
         .exact()
         .neverFails();
+  }
+
+  /**
+   * Predicates that are all true just when a condition is. There Presto reads BETWEEN and NOT
+   * BETWEEN as two comparisons, unless a bound is a literal NULL.
+   */
+  public static List<Expr> conjuncts(Expr condition) {
+    List<Expr> parts = new ArrayList<>();
+    for (Expr part : Exprs.conjuncts(condition)) {
+      if (part instanceof Call not && not.function().equals(Operators.NOT)) {
+        parts.add(Exprs.predicate(Operators.NOT, Exprs.and(asComparisons(not.arguments().get(0)))));
+      } else {
+        parts.addAll(asComparisons(part));
+      }
+    }
+    return parts;
+  }
+
+  private static List<Expr> asComparisons(Expr predicate) {
+    return predicate instanceof Call call
+            && call.function().equals(Operators.BETWEEN)
+            && FunctionTable.isDeterministic(call)
+            && call.arguments().stream()
+                .noneMatch(each -> each instanceof Literal literal && literal.text() == null)
+        ? bounds(call.arguments().get(0), call.arguments().get(1), call.arguments().get(2))
+        : List.of(predicate);
+  }
+
+  private static List<Expr> bounds(Expr value, Expr low, Expr high) {
+    return List.of(
+        Exprs.predicate(Operators.GREATER_OR_EQUAL, value, low),
+        Exprs.predicate(Operators.LESS_OR_EQUAL, value, high));
   }
 
   static boolean isEquality(String symbol) {

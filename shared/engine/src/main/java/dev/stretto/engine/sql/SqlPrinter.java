@@ -115,9 +115,13 @@ public final class SqlPrinter implements PlanNode.Visitor<Select> {
 
   @Override
   public Select filter(PlanNode.Filter node) {
+    List<Expr> conjuncts =
+        node.input() instanceof PlanNode.Scan
+            ? Comparisons.scanConjuncts(node.predicate())
+            : Comparisons.conjuncts(node.predicate());
     return statement
         .open(node.input().accept(this))
-        .where(expressions.condition(Exprs.and(Comparisons.conjuncts(node.predicate()))));
+        .where(expressions.condition(Exprs.and(conjuncts)));
   }
 
   @Override

@@ -109,7 +109,7 @@ final class FunctionCalls {
   private Expr window(com.facebook.presto.sql.tree.Window window) {
     analyzer.clause().requireWindows(node);
     if (node.isDistinct() || node.getFilter().isPresent() || node.getOrderBy().isPresent()) {
-      throw Errors.notSupported(
+      throw Errors.invalid(
           node, "DISTINCT, FILTER and ORDER BY are not supported in a window function's arguments");
     }
     ExpressionAnalyzer inside = analyzer.in(analyzer.clause().insideWindow());

@@ -15,7 +15,6 @@ import dev.stretto.model.plan.Operators;
 import dev.stretto.model.type.Type;
 import dev.stretto.model.type.Type.Kind;
 import java.math.RoundingMode;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -57,20 +56,23 @@ public final class Comparisons extends Chapter {
         .neverFails();
   }
 
-  /**
-   * Predicates that are all true just when a condition is. There Presto reads BETWEEN and NOT
-   * BETWEEN as two comparisons, unless a bound is a literal NULL.
-   */
+  /** Predicates that are all true just when a condition is, with BETWEEN as two comparisons. */
   public static List<Expr> conjuncts(Expr condition) {
-    List<Expr> parts = new ArrayList<>();
-    for (Expr part : Exprs.conjuncts(condition)) {
-      if (part instanceof Call not && not.function().equals(Operators.NOT)) {
-        parts.add(Exprs.predicate(Operators.NOT, Exprs.and(asComparisons(not.arguments().get(0)))));
-      } else {
-        parts.addAll(asComparisons(part));
-      }
-    }
-    return parts;
+    return Exprs.conjuncts(condition).stream()
+        .flatMap(part -> asComparisons(part).stream())
+        .toList();
+  }
+
+  /** In a table's own filter, Presto reads NOT BETWEEN as two comparisons too. */
+  public static List<Expr> scanConjuncts(Expr condition) {
+    return conjuncts(condition).stream()
+        .map(
+            part ->
+                part instanceof Call not && not.function().equals(Operators.NOT)
+                    ? Exprs.predicate(
+                        Operators.NOT, Exprs.and(asComparisons(not.arguments().get(0))))
+                    : part)
+        .toList();
   }
 
   private static List<Expr> asComparisons(Expr predicate) {

@@ -50,6 +50,7 @@ scheduler:
   # task_retries: 3              # after internal errors
   # section_retries: 64
   # crash_limit: 3               # a task fails its query once this many workers have died under it
+  # overdraft_tasks: 16          # tasks past its slots that a worker takes from queries that have none running
   # straggler_minimum: 2s        # no task gets a second attempt sooner
   # max_batch: 256MB             # the most input that a scan task is given
   # max_backlog: 128MB           # how far a reader may fall behind before producers pause
@@ -63,4 +64,5 @@ worker:
   # spill_directory: /var/tmp    # example: the default is Java's temporary folder
   # max_spill_per_query: 100GB
   # rack: r1                     # example: a label for rack-aware placement
+  # buffer_memory: 256MB         # example: task output held in memory; the default is a third of the heap
   # coordinator_timeout: 15s     # how long a coordinator may be silent before its tasks are dropped

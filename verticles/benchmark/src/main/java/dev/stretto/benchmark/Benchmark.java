@@ -17,6 +17,7 @@ import picocli.CommandLine.ScopeType;
       TransferBenchmark.class,
       PlanningBenchmark.class,
       CapacityBenchmark.class,
+      SchedulingBenchmark.class,
       StartupBenchmark.class,
       RegisterTables.class
     })

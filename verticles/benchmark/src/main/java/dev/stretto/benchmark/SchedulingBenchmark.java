@@ -5,16 +5,19 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import picocli.CommandLine.Command;
 
-/** Prints what scheduling costs for each task, on one core, as clusters and scans grow. */
-public final class SchedulingBenchmark {
+@Command(
+    name = "scheduling",
+    description =
+        "Times the scheduler on simulated workers, on one core, as clusters and scans grow.")
+final class SchedulingBenchmark implements Runnable {
   private static final List<Integer> WORKERS = List.of(10, 100, 1_000);
   private static final List<Integer> SPLITS = List.of(100_000, 1_000_000);
   private static final int RUNS = 5;
 
-  private SchedulingBenchmark() {}
-
-  public static void main(String[] args) {
+  @Override
+  public void run() {
     WORKERS.forEach(workers -> median(workers, SPLITS.get(0)));
     System.out.println("| Workers | Splits | Tasks | Microseconds a task | Tasks a second |");
     System.out.println("|---:|---:|---:|---:|---:|");

@@ -38,6 +38,8 @@ public final class Listener {
     HttpServerOptions options =
         new HttpServerOptions()
             .setHttp2ClearTextEnabled(false)
+            .setPerFrameWebSocketCompressionSupported(false)
+            .setPerMessageWebSocketCompressionSupported(false)
             .setHandle100ContinueAutomatically(true)
             .setMaxHeaderSize((int) settings.maxHeaderSize().bytes());
     TlsSettings tls = settings.tls();

@@ -19,6 +19,7 @@ import picocli.CommandLine.ScopeType;
       CapacityBenchmark.class,
       SchedulingBenchmark.class,
       StartupBenchmark.class,
+      PrepareFiles.class,
       RegisterTables.class
     })
 public final class Benchmark {

@@ -1,5 +1,6 @@
 package dev.stretto.benchmark;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.concurrent.Callable;
@@ -11,7 +12,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "register",
     description =
-        "Declares and analyzes each Parquet folder in DIR as a Hive table in a peer's schema, so that it reads the same files.")
+        "Declares and analyzes each Parquet or CSV folder in DIR as a Hive table in a peer's schema, so that it reads the same files.")
 final class RegisterTables implements Callable<Integer> {
   @Parameters(index = "0", paramLabel = "DIR")
   private Path folder = Path.of("");
@@ -38,11 +39,18 @@ final class RegisterTables implements Callable<Integer> {
                 .collect(Collectors.joining(", "));
         Answer.of(
             peer,
-            "CREATE TABLE %s (%s) WITH (format = 'PARQUET', external_location = '%s%s')"
-                .formatted(name, columns, scheme, table));
+            "CREATE TABLE %s (%s) WITH (%s, external_location = '%s%s')"
+                .formatted(name, columns, format(table), scheme, table));
         Answer.of(peer, "ANALYZE " + name);
       }
     }
     return 0;
+  }
+
+  private static String format(Path table) throws IOException {
+    return Target.isCsv(table)
+        ? "format = 'TEXTFILE', skip_header_line_count = 1, textfile_field_separator = '%s'"
+            .formatted(Target.CSV_SEPARATOR)
+        : "format = 'PARQUET'";
   }
 }

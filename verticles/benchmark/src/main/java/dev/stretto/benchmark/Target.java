@@ -15,11 +15,16 @@ import java.util.stream.Stream;
 /**
  * Something to time.
  *
- * @param url a JDBC URL, or {@code duckdb:DIR} for plain DuckDB over the Parquet folders in DIR
+ * @param url a JDBC URL, or {@code duckdb:DIR} for plain DuckDB over the Parquet and CSV folders in
+ *     DIR
  */
 record Target(String name, String url) {
   static final String DESCRIPTION =
       "NAME=URL, where URL is jdbc:presto://..., jdbc:trino://... or duckdb:DIR. Ratios are to the first.";
+
+  /** No TPC-H value has it, so nothing needs quotes, which Hive's text format lacks. */
+  static final char CSV_SEPARATOR = '|';
+
   private static final String DUCKDB = "duckdb:";
 
   static Target parse(String text) {
@@ -45,8 +50,10 @@ record Target(String name, String url) {
     try (Statement statement = connection.createStatement()) {
       statement.execute("SET parquet_metadata_cache = true");
       for (Path table : tablesIn(Path.of(url.substring(DUCKDB.length())))) {
+        String files = isCsv(table) ? "**/*.csv" : "**/*.parquet";
         statement.execute(
-            "CREATE VIEW \"%s\" AS FROM '%s/**/*.parquet'".formatted(table.getFileName(), table));
+            "CREATE VIEW \"%s\" AS FROM %s"
+                .formatted(table.getFileName(), quoted(table.resolve(files))));
       }
     }
     return connection;
@@ -56,6 +63,16 @@ record Target(String name, String url) {
   URI http(String path) {
     return URI.create(
         "http://" + URI.create(url.substring("jdbc:".length())).getAuthority() + path);
+  }
+
+  static String quoted(Path path) {
+    return "'" + path.toString().replace("'", "''") + "'";
+  }
+
+  static boolean isCsv(Path table) throws IOException {
+    try (Stream<Path> files = Files.list(table)) {
+      return files.anyMatch(file -> file.toString().endsWith(".csv"));
+    }
   }
 
   static List<Path> tablesIn(Path folder) throws IOException {

@@ -1,35 +1,40 @@
 package dev.stretto.catalog.generated;
 
+import com.google.common.base.Strings;
+import com.google.common.base.Suppliers;
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.error.StrettoException;
 import io.trino.tpch.Distributions;
 import io.trino.tpch.TextPool;
-import java.lang.ref.SoftReference;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** The text that TPC-H cuts its comments from: 300 MB, which take seconds to generate. */
+/**
+ * The text that TPC-H cuts its comments from. Its 300 MB take seconds to generate, so they are kept
+ * in the user's cache folder, and mapped into memory rather than held on the heap.
+ */
 final class TpchText {
+  private static final Logger LOG = LoggerFactory.getLogger(TpchText.class);
   private static final int POOL_BYTES = 300 << 20;
-  private static final long MIN_HEAP_BYTES = 550L << 20;
-  private static SoftReference<@Nullable TextPool> real = new SoftReference<>(null);
+  private static final String FILE_NAME = "tpch-text-v1";
+  private static final Supplier<TextPool> REAL = Suppliers.memoize(() -> new Mapped(load()));
 
   private TpchText() {}
 
-  /** Held softly, so that a heap that is needed for something else gets it back. */
-  static synchronized TextPool real() {
-    TextPool pool = real.get();
-    if (pool == null) {
-      // Checked beforehand, since a server may be set to exit when it runs out of heap.
-      if (Runtime.getRuntime().maxMemory() < MIN_HEAP_BYTES) {
-        throw new StrettoException(
-            ErrorCode.EXCEEDED_LOCAL_MEMORY_LIMIT,
-            "The comment columns of tpch need a Java heap of 600 MB. Leave them out of the query, or give Stretto more memory.");
-      }
-      pool = new TextPool(POOL_BYTES, Distributions.getDefaultDistributions());
-      real = new SoftReference<>(pool);
-    }
-    return pool;
+  static TextPool real() {
+    return REAL.get();
   }
 
   /** Gives blank comments. Each column has its own random stream, so the others are unchanged. */
@@ -37,12 +42,71 @@ final class TpchText {
     return Blank.INSTANCE;
   }
 
-  private static final class Blank extends TextPool {
-    private static final String[] SPACES =
-        IntStream.range(0, 256).mapToObj(" "::repeat).toArray(String[]::new);
-    private static final Blank INSTANCE = new Blank();
+  private static ByteBuffer load() {
+    try {
+      return cached(cacheFolder(), POOL_BYTES);
+    } catch (IOException unusable) {
+      LOG.debug("Cannot keep TPC-H's text in the cache folder", unusable);
+    }
+    try (FileChannel scratch =
+        FileChannel.open(
+            Files.createTempFile(FILE_NAME, null),
+            StandardOpenOption.READ,
+            StandardOpenOption.WRITE,
+            StandardOpenOption.DELETE_ON_CLOSE)) {
+      TpchProse.write(Channels.newOutputStream(scratch), POOL_BYTES);
+      return scratch.map(FileChannel.MapMode.READ_ONLY, 0, POOL_BYTES);
+    } catch (IOException e) {
+      throw new StrettoException(
+          ErrorCode.GENERIC_INTERNAL_ERROR,
+          "The comment columns of tpch need 300 MB in the cache or temporary folder: " + e,
+          e);
+    }
+  }
 
-    Blank() {
+  private static Path cacheFolder() throws IOException {
+    String cache = Strings.nullToEmpty(System.getenv("XDG_CACHE_HOME"));
+    String home =
+        Objects.requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
+    Path folder = (cache.isEmpty() ? Path.of(home, ".cache") : Path.of(cache)).resolve("stretto");
+    if (!folder.isAbsolute()) {
+      throw new IOException("The user has no home folder");
+    }
+    return Files.createDirectories(folder);
+  }
+
+  /** Processes take turns, and the file gets its name only once it is whole. */
+  static ByteBuffer cached(Path folder, int bytes) throws IOException {
+    Path file = folder.resolve(FILE_NAME);
+    try (FileChannel lock = create(folder.resolve(FILE_NAME + ".lock"))) {
+      lock.lock();
+      if (file.toFile().length() != bytes) {
+        Path draft = folder.resolve(FILE_NAME + ".draft");
+        try (FileChannel out = create(draft)) {
+          TpchProse.write(Channels.newOutputStream(out), bytes);
+          out.force(false);
+          Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+          Files.deleteIfExists(draft);
+        }
+      }
+      try (FileChannel in = FileChannel.open(file)) {
+        return in.map(FileChannel.MapMode.READ_ONLY, 0, bytes);
+      }
+    }
+  }
+
+  private static FileChannel create(Path file) throws IOException {
+    return FileChannel.open(
+        file,
+        StandardOpenOption.CREATE,
+        StandardOpenOption.WRITE,
+        StandardOpenOption.TRUNCATE_EXISTING);
+  }
+
+  /** A pool of the full size that generates no text of its own. */
+  private abstract static class Borrowed extends TextPool {
+    Borrowed() {
       super(1, Distributions.getDefaultDistributions());
     }
 
@@ -50,6 +114,27 @@ final class TpchText {
     public int size() {
       return POOL_BYTES;
     }
+  }
+
+  private static final class Mapped extends Borrowed {
+    private final ByteBuffer text;
+
+    Mapped(ByteBuffer text) {
+      this.text = text;
+    }
+
+    @Override
+    public String getText(int begin, int end) {
+      byte[] bytes = new byte[end - begin];
+      text.get(begin, bytes);
+      return new String(bytes, StandardCharsets.ISO_8859_1);
+    }
+  }
+
+  private static final class Blank extends Borrowed {
+    private static final String[] SPACES =
+        IntStream.range(0, 256).mapToObj(" "::repeat).toArray(String[]::new);
+    private static final Blank INSTANCE = new Blank();
 
     @Override
     public String getText(int begin, int end) {

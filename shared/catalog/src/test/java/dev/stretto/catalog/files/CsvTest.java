@@ -32,9 +32,9 @@ class CsvTest extends FolderTest {
   private static final List<String> ROWS =
       List.of("1|02134|1234.5|2024-01-31|a, b", "2|10001|0.25|2024-02-01|null");
 
-  /** Makes a file too large to be read whole during planning. */
-  private static final String PAST_THE_SAMPLE =
-      ("1,2024-01-02," + "x".repeat(1000) + "\n").repeat(17_000);
+  /** More than the head of a file, which is all that a sample has. */
+  private static final String PAST_THE_HEAD =
+      ("1,2024-01-02," + "x".repeat(1000) + "\n").repeat(2_500);
 
   static Stream<String> asPeopleSaveThem() {
     return Stream.of(
@@ -147,15 +147,52 @@ class CsvTest extends FolderTest {
   }
 
   @Test
-  void lineEndingsThatChangePastTheSampleAreNotMisread() throws Exception {
-    String first = "n,day,note\n" + PAST_THE_SAMPLE;
+  void lineEndingsThatChangeLateAreNotMisread() throws Exception {
+    String first = "n,day,note\n" + PAST_THE_HEAD;
     String late = "2,2024-01-03,y\n3,2024-01-03,z\n";
     text("a.csv", first + late.replace("\n", "\r\n"));
     text("b.csv", first.replace("\n", "\r\n") + late);
     for (String name : List.of("a", "b")) {
-      assertThatThrownBy(() -> query(Scans.of(table(name)), "SELECT count(*), max(out_2) FROM t"))
+      String query = "SELECT count(*), max(out_2) FROM t";
+      assertThat(query(Scans.of(table(name)), query)).containsExactly("2502|z");
+      sample(name);
+      assertThatThrownBy(() -> query(Scans.of(table(name)), query))
           .hasMessageContaining(name + ".csv");
     }
+  }
+
+  @Test
+  void theLastRowsCountTowardTheTypes() throws Exception {
+    text("t.csv", "\uFEFFn,day,note\n" + PAST_THE_HEAD + "1.5,2024-01-02 10:00,x\n");
+    text("u.csv", "n,day,note\n" + PAST_THE_HEAD + "007,2023-02-29,x\n");
+    assertThat(columns("t")).isEqualTo("n double, day timestamp, note varchar");
+    assertThat(rows("t", "n", "day")).hasSize(2501).contains("1.5|2024-01-02 10:00:00");
+    assertThat(rows("u", "n", "day")).contains("007|2023-02-29", "1|2024-01-02");
+  }
+
+  @Test
+  void blankRowsFarFromEitherEndAreSkipped() throws Exception {
+    text("t.csv", "n,day,note\n" + PAST_THE_HEAD + ",,\n , ,\n" + PAST_THE_HEAD);
+    String counts = "SELECT count(*), sum(out_0) FROM t";
+    assertThat(query(Scans.of(table("t"), "n"), counts)).containsExactly("5000|5000");
+    sample("t");
+    assertThat(query(Scans.of(table("t"), "n"), counts)).containsExactly("5000|5000");
+  }
+
+  @Test
+  void lateFaultsNameTheirLine() throws Exception {
+    String start = "n,day,note\n" + PAST_THE_HEAD;
+    for (String late :
+        List.of("n,day,note\n1,,\n", "Total,,\n", "1,2\n", "1,,\"open\n", "1,,\0\n")) {
+      text("t.csv", start + late);
+      assertThatThrownBy(() -> table("t"), late).hasMessageContaining("t.csv, line 2502");
+    }
+    Files.writeString(file("t.csv"), start + "1,,caf\u00e9\n", StandardCharsets.ISO_8859_1);
+    assertThatThrownBy(() -> table("t")).hasMessageContainingAll("t.csv, line 2502", "UTF-8");
+    text("u.csv", start + start);
+    sample("u");
+    assertThatThrownBy(() -> rows("u", "note"))
+        .hasMessageContainingAll("u.csv", "header is repeated");
   }
 
   @Test
@@ -237,16 +274,18 @@ class CsvTest extends FolderTest {
 
   @Test
   void aValuePastTheSampleIsNeverRoundedOrCut() throws Exception {
-    text("t.csv", "n,day,note\n" + PAST_THE_SAMPLE + ",,\n1.5,2024-01-02 10:00,x\n");
+    sample("t");
+    sample("u");
+    text("t.csv", "n,day,note\n" + PAST_THE_HEAD + ",,\n1.5,2024-01-02 10:00,x\n");
     assertThatThrownBy(() -> rows("t", "n"))
-        .hasMessageContainingAll("t.csv, line 17003", "'1.5'", "bigint");
-    assertThatThrownBy(() -> rows("t", "day")).hasMessageContainingAll("t.csv, line 17003", "date");
-    text("_t.options.json", "{\"version\": 1, \"types\": {\"n\": \"double\"}}");
+        .hasMessageContainingAll("t.csv, line 2503", "'1.5'", "bigint");
+    assertThatThrownBy(() -> rows("t", "day")).hasMessageContainingAll("t.csv, line 2503", "date");
+    text("_t.options.json", "{\"version\": 1, \"sample\": true, \"types\": {\"n\": \"double\"}}");
     assertThat(query(Scans.of(table("t"), "n"), "SELECT count(*), sum(out_0) FROM t"))
-        .containsExactly("17001|17001.5");
-    text("u.csv", "n,day,note\n" + PAST_THE_SAMPLE + "1,2\n");
+        .containsExactly("2501|2501.5");
+    text("u.csv", "n,day,note\n" + PAST_THE_HEAD + "1,2\n");
     assertThatThrownBy(() -> rows("u", "n"))
-        .hasMessageContainingAll("u.csv, line 17002", "Expected Number of Columns: 3");
+        .hasMessageContainingAll("u.csv, line 2502", "Expected Number of Columns: 3");
   }
 
   @Test
@@ -274,9 +313,11 @@ class CsvTest extends FolderTest {
     Path file = file("t.csv.gz");
     compress(
         new GZIPOutputStream(Files.newOutputStream(file)),
-        "note\n" + ("x".repeat(1000) + "\n").repeat(17_500));
+        "note\n" + ("x".repeat(1000) + "\n").repeat(4_000));
     byte[] whole = Files.readAllBytes(file);
-    Files.write(file, Arrays.copyOf(whole, whole.length - 100));
+    Files.write(file, Arrays.copyOf(whole, whole.length - 20));
+    assertThatThrownBy(() -> table("t")).hasMessageContaining("t.csv.gz");
+    sample("t");
     Scan scan = Scans.of(table("t"));
     assertThatThrownBy(() -> query(scan, "SELECT count(*) FROM t"))
         .hasMessageContaining("t.csv.gz");

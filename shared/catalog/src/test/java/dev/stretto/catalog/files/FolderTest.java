@@ -66,6 +66,10 @@ abstract class FolderTest {
     return Files.writeString(file(name), content);
   }
 
+  void sample(String table) throws IOException {
+    text("_" + table + ".options.json", "{\"version\": 1, \"sample\": true}");
+  }
+
   /** With row groups of 2,048 rows. */
   Path parquet(String name, String select) throws IOException, SQLException {
     Path file = file(name);

@@ -89,12 +89,17 @@ class JsonLinesTest extends FolderTest {
   }
 
   @Test
-  void aValuePastTheSampleIsNeverRounded() throws Exception {
+  void lateKeysAndValuesCount() throws Exception {
     text(
         "t.jsonl",
-        ("{\"n\": [1], \"pad\": \"" + "x".repeat(1000) + "\"}\n").repeat(17_000)
-            + "{\"n\": [1.5]}\n");
+        ("{\"n\": [1], \"m\": 1, \"o\": {\"pad\": \"" + "x".repeat(1000) + "\"}}\n").repeat(2_500)
+            + "{\"n\": [1.5], \"m\": \"\", \"o\": {\"b\": 2}, \"late\": true}\n");
+    assertThat(columns("t"))
+        .startsWith("n array(double), m bigint, o row(")
+        .endsWith(" bigint), late boolean");
+    assertThat(rows("t", "n", "m", "late")).hasSize(2501).contains("[1.5]|null|true");
+    sample("t");
     assertThatThrownBy(() -> rows("t", "n"))
-        .hasMessageContainingAll("t.jsonl, line 17001", "'1.5'", "bigint");
+        .hasMessageContainingAll("t.jsonl, line 2501", "'1.5'", "bigint");
   }
 }

@@ -179,6 +179,25 @@ class WritesTest extends FolderTest {
   }
 
   @Test
+  void anInsertFromSeveralWritersArrivesAsOneFile() throws Exception {
+    run(create("t"), "SELECT 'first', -1");
+    WriteHandle write = insert("t");
+    String rows = "SELECT 'k' || (i %% 7 + %d), i::INTEGER FROM range(%d, %d) t(i)";
+    connector
+        .writer()
+        .commit(
+            write,
+            IntStream.range(0, 3)
+                .mapToObj(i -> stage(write, i, rows.formatted(10 * i, i * 1000, i * 1000 + 1000)))
+                .toList());
+    assertThat(parquetFiles()).hasSize(2);
+    assertThat(plainDuckDb("SELECT count(*), sum(n), count(DISTINCT k)", "t"))
+        .containsExactly("3001|4498499|22");
+    assertThat(query(Scans.of(table("t")), "SELECT count(*) FROM t WHERE out_0 = 'k20'"))
+        .containsExactly("143");
+  }
+
+  @Test
   void aCommitThatDiesHalfwayIsUnseenAndThenCleared() throws Exception {
     run(create("t"), "SELECT 'kept', 1");
     // What a coordinator leaves that is killed after moving one file, before counting its commit.

@@ -15,13 +15,15 @@ import org.jspecify.annotations.Nullable;
  * @param options those after the list of files, each with a comma before it
  * @param filter a condition that rows must meet
  * @param dialect null unless the files are CSV
+ * @param sampled whether planning saw only the start of the files
  */
 public record Reader(
     FileName.Format format,
     String options,
     int columns,
     @Nullable String filter,
-    @Nullable Dialect dialect) {
+    @Nullable Dialect dialect,
+    boolean sampled) {
   /** By position, so that no name in a file can hide one of the reader's own columns. */
   public static String column(int position) {
     return "c" + position;

@@ -52,7 +52,7 @@ final class ParquetSchema {
     }
     layout =
         new Content.Layout(
-            new Reader(FileName.Format.PARQUET, "", columns.size(), null, null),
+            new Reader(FileName.Format.PARQUET, "", columns.size(), null, null, false),
             Stored.row("", columns));
   }
 

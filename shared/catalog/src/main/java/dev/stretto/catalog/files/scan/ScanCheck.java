@@ -2,7 +2,6 @@ package dev.stretto.catalog.files.scan;
 
 import dev.stretto.catalog.ScanSource;
 import dev.stretto.catalog.files.folder.DataFile;
-import dev.stretto.catalog.files.folder.FileName;
 import dev.stretto.catalog.files.format.Reader;
 import dev.stretto.catalog.files.text.Misfit;
 import dev.stretto.catalog.files.text.TextBytes;
@@ -10,7 +9,6 @@ import dev.stretto.engine.instance.Engine;
 import dev.stretto.model.error.StrettoException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +28,6 @@ final class ScanCheck implements ScanSource.Check {
           "(Invalid|IO|Serialization|INTERNAL) Error|(?i:parquet|gzip|zstd|snappy|decompress)");
 
   private final Map<DataFile, Reader> files;
-  private final long started = System.nanoTime();
 
   ScanCheck(Map<DataFile, Reader> files) {
     this.files = files;
@@ -40,14 +37,9 @@ final class ScanCheck implements ScanSource.Check {
   public void after(@Nullable String error, Engine engine) {
     files.keySet().forEach(DataFile::requireUnchanged);
     if (error == null) {
-      List<DataFile> text =
-          files.entrySet().stream()
-              .filter(file -> file.getValue().format() != FileName.Format.PARQUET)
-              .map(Map.Entry::getKey)
-              .toList();
-      if (!text.isEmpty()) {
-        TextBytes.requireComplete(text, Duration.ofNanos(System.nanoTime() - started));
-      }
+      files.entrySet().stream()
+          .filter(file -> file.getValue().sampled())
+          .forEach(file -> TextBytes.requireComplete(file.getKey()));
     } else {
       // DuckDB may quote the statement, in which every file is named.
       blame(error.split("\n\nLINE ", 2)[0], engine);

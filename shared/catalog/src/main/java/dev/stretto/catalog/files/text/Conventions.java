@@ -66,10 +66,11 @@ record Conventions(
     }
     String doubt = left.contains(Spelling.INTEGER) ? null : settle(left, evidence.example);
     Spelling spelling = left.isEmpty() ? null : Collections.min(left);
+    boolean castable = evidence.castable && evidence.spellings.contains(spelling);
     return Stored.scalar(
         name,
         spelling == null ? Type.VARCHAR : spelling.type(),
-        new TextDecoder(name, key, spelling, doubt, trim));
+        new TextDecoder(name, key, spelling, doubt, trim, castable));
   }
 
   /** Removes the readings that do not apply. If two remain that differ, says so. */

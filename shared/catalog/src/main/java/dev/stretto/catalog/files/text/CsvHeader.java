@@ -142,7 +142,7 @@ record CsvHeader(int skipped, List<String> cells) {
     return record.getFields().stream().allMatch(CsvHeader::isText);
   }
 
-  private static boolean isText(String cell) {
+  static boolean isText(String cell) {
     return Evidence.spellingsOf(cell).isEmpty();
   }
 

@@ -1,71 +1,134 @@
 package dev.stretto.catalog.files.text;
 
-import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.stretto.catalog.files.folder.DataFile;
+import dev.stretto.catalog.files.text.CsvFields.Row;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gathers evidence from a file's rows. The first and last are judged after the others, since a row
- * of units or of totals would otherwise turn columns into text and be counted as data.
+ * Checks a file's rows and gathers evidence from them. The first and last are judged after the
+ * others, since a row of units or of totals would otherwise turn columns into text and be counted
+ * as data.
  */
 final class CsvRows {
+  static final String REPEATED_HEADER =
+      "the header is repeated. Remove it, or put each part in a file of its own in one folder.";
+
   private static final Pattern TOTAL = Pattern.compile("(?i)\\s*((grand )?totals?|sum)\\s*:?\\s*");
 
   /** Fewer rows than this show too little of their columns' types to doubt the first row by. */
   private static final int MIN_ROWS = 3;
 
+  final List<String> names;
+  final List<Evidence> columns;
+  long count;
+
+  /** Whether some row has delimiters or quotes, but no value. */
+  boolean emptyRows;
+
+  /** Whether some such row has spaces, or too few fields. */
+  boolean shortBlankRows;
+
   private final DataFile file;
-  private final List<String> names;
-  private final List<Evidence> columns;
+  private final CsvHeader header;
+  private final char delimiter;
   private final TextOptions options;
-  private @Nullable CsvRecord first;
-  private @Nullable CsvRecord last;
-  private long added;
+  private @Nullable Row first;
+  private @Nullable Row last;
 
-  CsvRows(DataFile file, Map<String, Evidence> columns, TextOptions options) {
+  CsvRows(DataFile file, CsvHeader header, char delimiter, TextOptions options) {
     this.file = file;
-    this.names = List.copyOf(columns.keySet());
-    this.columns = List.copyOf(columns.values());
+    this.header = header;
+    this.delimiter = delimiter;
     this.options = options;
+    this.names = header.names();
+    this.columns = Stream.generate(Evidence::new).limit(names.size()).toList();
   }
 
-  void add(CsvRecord row) {
-    if (first == null && added == 0 && CsvHeader.isText(row)) {
-      first = row;
-    } else {
-      if (last != null) {
-        count(last);
+  /** The records of a {@link CsvText}. Unless it is whole, its last row may be cut short. */
+  void read(Iterator<Row> records, boolean whole) {
+    Row pending = records.next();
+    for (long index = 0; records.hasNext(); index++) {
+      Row next = records.next();
+      if (index >= header.skipped() && (whole || records.hasNext() || !isEnd(next))) {
+        check(pending);
       }
-      last = row;
+      pending = next;
     }
-    added++;
+    if (whole && !isEnd(pending)) {
+      throw file.bad(pending.line(), "a quote is opened and never closed");
+    }
+    finish();
+    columns.forEach(column -> column.finish(whole && !shortBlankRows));
   }
 
-  void finish() {
+  private static boolean isEnd(Row row) {
+    return row.cells().equals(List.of(CsvText.END));
+  }
+
+  private void check(Row row) {
+    List<@Nullable String> cells = row.cells();
+    if (cells.isEmpty()) {
+      add(row);
+      return;
+    }
+    int width = columns.size();
+    int fields = cells.size();
+    if (cells.stream().allMatch(cell -> cell != null && cell.isBlank())) {
+      boolean bare = fields == 1 && "".equals(cells.get(0)) && width > 1;
+      emptyRows |= !bare;
+      shortBlankRows |= !bare && (fields < width || !cells.stream().allMatch(""::equals));
+      return;
+    }
+    if (fields < width || !cells.subList(width, fields).stream().allMatch(""::equals)) {
+      throw file.bad(
+          row.line(),
+          "expected %d fields separated by '%s' but found %d".formatted(width, delimiter, fields));
+    }
+    if (width > 1 && cells.equals(header.cells())) {
+      throw file.bad(row.line(), REPEATED_HEADER);
+    }
+    add(row);
+  }
+
+  private void add(Row row) {
+    if (count++ == 0
+        && row.cells().stream().allMatch(cell -> cell == null || CsvHeader.isText(cell))) {
+      first = row;
+      return;
+    }
+    if (last != null) {
+      addCells(last);
+    }
+    last = row;
+  }
+
+  private void finish() {
     if (last != null) {
       refuse(last, "totals", TOTAL.asMatchPredicate());
-      count(last);
+      addCells(last);
     }
     if (first != null) {
-      if (added > MIN_ROWS && columns.stream().filter(Evidence::isTyped).count() > 1) {
+      if (count > MIN_ROWS && columns.stream().filter(Evidence::isTyped).count() > 1) {
         refuse(first, "units or a second header", cell -> true);
       }
-      count(first);
+      addCells(first);
     }
   }
 
-  private void refuse(CsvRecord row, String what, Predicate<String> telling) {
-    for (int i = 0; i < columns.size(); i++) {
-      String cell = row.getField(i);
-      if (telling.test(cell)
+  private void refuse(Row row, String what, Predicate<String> telling) {
+    for (int i = 0; i < Math.min(columns.size(), row.cells().size()); i++) {
+      String cell = row.cells().get(i);
+      if (cell != null
+          && telling.test(cell)
           && columns.get(i).isBrokenBy(cell)
           && options.forced(names.get(i)) == null) {
         throw file.bad(
-            row.getStartingLineNumber(),
+            row.line(),
             "'%s' makes this look like a row of %s. Remove it or, if it is data, %s."
                 .formatted(
                     cell,
@@ -75,9 +138,12 @@ final class CsvRows {
     }
   }
 
-  private void count(CsvRecord row) {
-    for (int i = 0; i < columns.size(); i++) {
-      columns.get(i).add(row.getField(i), row.getStartingLineNumber());
+  private void addCells(Row row) {
+    for (int i = 0; i < Math.min(columns.size(), row.cells().size()); i++) {
+      String cell = row.cells().get(i);
+      if (cell != null) {
+        columns.get(i).add(cell, row.line());
+      }
     }
   }
 }

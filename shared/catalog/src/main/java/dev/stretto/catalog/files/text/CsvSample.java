@@ -1,6 +1,5 @@
 package dev.stretto.catalog.files.text;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
@@ -10,8 +9,10 @@ import dev.stretto.catalog.files.folder.FileName;
 import dev.stretto.catalog.files.format.Dialect;
 import dev.stretto.catalog.files.format.Reader;
 import dev.stretto.engine.type.SqlText;
+import dev.stretto.model.error.StrettoException;
+import java.io.IOException;
 import java.io.InputStream;
-import java.util.Iterator;
+import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -21,27 +22,18 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** The dialect and columns of one CSV file, as its head shows them. */
+/** The dialect and columns of one CSV file, as its head and rows show them. */
 final class CsvSample {
   private static final int SNIFFED_RECORDS = 100;
   private static final String DELIMITERS = ",;\t|";
   private static final Pattern NEWLINE = Pattern.compile("\r\n|\r|\n");
 
-  /** Put after a whole file. No file has a NUL, and an open quote swallows it. */
-  private static final String END = "\0";
-
   final Map<String, Evidence> columns = new LinkedHashMap<>();
   final Dialect dialect;
   final CsvHeader header;
   final double share;
-  long rows;
-
-  private final DataFile file;
-  private final String newline;
-  private final boolean mixedNewlines;
-  private final boolean backslashes;
-  private boolean emptyRows;
-  private boolean shortBlankRows;
+  final long rows;
+  private final Reader reader;
 
   private CsvSample(
       DataFile file,
@@ -50,18 +42,38 @@ final class CsvSample {
       CsvHeader header,
       String newline,
       TextOptions options) {
-    this.file = file;
     this.dialect = dialect;
     this.header = header;
-    this.share = head.share();
-    this.newline = newline;
-    this.backslashes = Boolean.TRUE.equals(options.backslashEscapes());
-    this.mixedNewlines =
-        head.whole() && head.text().indexOf('\r') >= 0 && hasOther(head.text(), newline);
-    header.names().forEach(name -> columns.put(name, new Evidence()));
-    readRows(head, options);
-    emptyRows |= !head.whole() && mayEndInEmptyRow();
-    columns.values().forEach(Evidence::sample);
+    this.share = head.shareRead();
+    Survey survey = survey(file, head, options, false);
+    boolean mixedNewlines = share == 1 && survey.text().mixesWith(newline);
+    if (mixedNewlines) {
+      // DuckDB reports text after a closing quote, but not when it is told to allow mixed newlines.
+      survey(file, head, options, true);
+    }
+    CsvRows data = survey.rows();
+    this.rows = data.count;
+    IntStream.range(0, data.names.size())
+        .forEach(i -> columns.put(data.names.get(i), data.columns.get(i)));
+    this.reader =
+        reader(file, data, newline, mixedNewlines, Boolean.TRUE.equals(options.backslashEscapes()));
+  }
+
+  private record Survey(CsvText text, CsvRows rows) {}
+
+  private Survey survey(DataFile file, TextBytes.Head head, TextOptions options, boolean strict) {
+    CsvRows data = new CsvRows(file, header, dialect.delimiter(), options);
+    try (CsvText text = new CsvText(file, head.open(file), options)) {
+      data.read(
+          parser(head.text(), dialect.delimiter(), dialect.quote(), strict)
+              .build(new CsvFields(data.columns, header.cells().get(0)), text)
+              .iterator(),
+          share == 1);
+      return new Survey(text, data);
+    } catch (IOException | UncheckedIOException | CsvParseException e) {
+      TextBytes.rethrowIfDamaged(file, e);
+      throw notCsv(file, e);
+    }
   }
 
   /** Empty if the head holds no whole record. */
@@ -70,8 +82,7 @@ final class CsvSample {
     // The parser here knows only doubled quotes, and types do not depend on what is escaped.
     TextBytes.Head head =
         Boolean.TRUE.equals(options.backslashEscapes())
-            ? new TextBytes.Head(
-                raw.text().replace("\\\\", "__").replace("\\" + quote, "__"), raw.share())
+            ? raw.with(raw.text().replace("\\\\", "\\_").replace("\\" + quote, "\\_"))
             : raw;
     try {
       char delimiter =
@@ -79,6 +90,7 @@ final class CsvSample {
       List<CsvRecord> records = start(head, delimiter, quote);
       return CsvHeader.find(
               file, records, head.whole() || records.size() == SNIFFED_RECORDS - 1, options)
+          .filter(header -> head.whole() || header.skipped() < records.size())
           .map(
               header ->
                   new CsvSample(
@@ -88,14 +100,18 @@ final class CsvSample {
                       header,
                       newline(head.text(), records, header),
                       options))
-          .filter(sample -> head.whole() || sample.rows > 0);
+          .filter(sample -> sample.share == 1 || sample.rows > 0);
     } catch (CsvParseException | IllegalArgumentException e) {
-      throw file.bad(
-          "cannot be read as CSV: "
-              + Throwables.getCausalChain(e).stream()
-                  .map(Throwable::getMessage)
-                  .collect(Collectors.joining(": ")));
+      throw notCsv(file, e);
     }
+  }
+
+  private static StrettoException notCsv(DataFile file, Exception cause) {
+    return file.bad(
+        "cannot be read as CSV: "
+            + Throwables.getCausalChain(cause).stream()
+                .map(Throwable::getMessage)
+                .collect(Collectors.joining(": ")));
   }
 
   private static CsvReader.CsvReaderBuilder parser(char delimiter, char quote) {
@@ -109,18 +125,19 @@ final class CsvSample {
         .allowExtraCharsAfterClosingQuote(true);
   }
 
-  private static CsvReader<CsvRecord> parse(
+  private static CsvReader.CsvReaderBuilder parser(
       String text, char delimiter, char quote, boolean strict) {
     boolean spacedQuotes = delimiter != '\t' && text.contains(delimiter + " " + quote);
     return parser(delimiter, quote)
         .trimWhitespacesAroundQuotes(spacedQuotes)
-        .allowExtraCharsAfterClosingQuote(!spacedQuotes && !strict)
-        .ofCsvRecord(text);
+        .allowExtraCharsAfterClosingQuote(!spacedQuotes && !strict);
   }
 
   private static List<CsvRecord> start(TextBytes.Head head, char delimiter, char quote) {
     List<CsvRecord> records =
-        parse(head.text(), delimiter, quote, false).stream().limit(SNIFFED_RECORDS).toList();
+        parser(head.text(), delimiter, quote, false).ofCsvRecord(head.text()).stream()
+            .limit(SNIFFED_RECORDS)
+            .toList();
     return head.whole() || records.isEmpty() ? records : records.subList(0, records.size() - 1);
   }
 
@@ -182,79 +199,15 @@ final class CsvSample {
         .orElse("\n");
   }
 
-  private static boolean hasOther(String text, String newline) {
-    return !newline.equals("\r\n") && text.contains("\r\n")
-        || text.replace(newline, "").chars().anyMatch(c -> c == '\r' || c == '\n');
-  }
-
-  private void readRows(TextBytes.Head head, TextOptions options) {
-    String text = head.whole() ? head.text() + "\n" + END : head.text();
-    CsvRows data = new CsvRows(file, columns, options);
-    // DuckDB reports text after a closing quote, but not when it is told to allow mixed newlines.
-    Iterator<CsvRecord> records =
-        parse(text, dialect.delimiter(), dialect.quote(), mixedNewlines).iterator();
-    for (int index = 0; records.hasNext(); index++) {
-      CsvRecord record = records.next();
-      if (!records.hasNext()) {
-        if (head.whole() && !record.getFields().equals(List.of(END))) {
-          throw file.bad(record.getStartingLineNumber(), "a quote is opened and never closed");
-        }
-      } else if (index >= dialect.skipped()) {
-        readRow(record, data);
-      }
-    }
-    data.finish();
-  }
-
-  private void readRow(CsvRecord record, CsvRows data) {
-    int width = columns.size();
-    int fields = record.getFieldCount();
-    long line = record.getStartingLineNumber();
-    if (CsvHeader.filled(record) == 0) {
-      boolean bare = fields == 1 && record.getField(0).isEmpty() && width > 1;
-      emptyRows |= !bare;
-      shortBlankRows |= !bare && (fields < width || !String.join("", record.getFields()).isEmpty());
-      return;
-    }
-    if (fields < width
-        || !record.getFields().subList(width, fields).stream().allMatch(String::isEmpty)) {
-      throw file.bad(
-          line,
-          "expected %d fields separated by '%s' but found %d"
-              .formatted(width, dialect.delimiter(), fields));
-    }
-    if (width > 1
-        && record.getField(0).equals(header.cells().get(0))
-        && record.getFields().equals(header.cells())) {
-      throw file.bad(
-          line,
-          "the header is repeated. Remove it, or put each part in a file of its own in one folder.");
-    }
-    rows++;
-    data.add(record);
-  }
-
-  /**
-   * Skipping empty rows makes DuckDB keep every field, which takes half as long again. So a large
-   * file pays for it only if it has them at its start or, as spreadsheets leave them, at its end.
-   */
-  private boolean mayEndInEmptyRow() {
-    CharMatcher layout =
-        CharMatcher.anyOf(new String(new char[] {dialect.delimiter(), dialect.quote()}));
-    return columns.size() == 1
-        || TextBytes.tail(file)
-            .map(
-                tail ->
-                    tail.lines()
-                        .skip(1)
-                        .anyMatch(line -> !line.isEmpty() && layout.matchesAllOf(line)))
-            .orElse(true);
+  Reader reader() {
+    return reader;
   }
 
   /** Only a file whose every row has been checked here may be read leniently. */
-  Reader reader() {
+  private Reader reader(
+      DataFile file, CsvRows data, String newline, boolean mixedNewlines, boolean backslashes) {
     List<String> names = IntStream.range(0, columns.size()).mapToObj(Reader::column).toList();
-    boolean blanks = shortBlankRows && share == 1;
+    boolean blanks = data.shortBlankRows && share == 1;
     String quote = SqlText.string(dialect.quote() == '\0' ? "" : String.valueOf(dialect.quote()));
     String options =
         ", auto_detect = false, header = false, skip = %d, delim = %s, quote = %s, escape = %s, new_line = '%s', columns = {%s}%s%s%s%s"
@@ -270,12 +223,32 @@ final class CsvSample {
                 blanks ? ", null_padding = true" : "",
                 // Threads find where their rows start by the rules that these two relax.
                 blanks || mixedNewlines ? ", parallel = false" : "");
-    String all = String.join(", ", names);
-    String filter =
-        shortBlankRows
-            ? "regexp_matches(concat(" + all + "), '\\S')"
-            : emptyRows ? "coalesce(" + all + ") IS NOT NULL" : null;
-    return new Reader(FileName.Format.CSV, options, names.size(), filter, dialect);
+    return new Reader(
+        FileName.Format.CSV,
+        options,
+        names.size(),
+        share < 1 || data.emptyRows ? filter(names) : null,
+        dialect,
+        share < 1);
+  }
+
+  /** Leaves out blank rows. It makes DuckDB keep every field, which takes half as long again. */
+  private String filter(List<String> names) {
+    String repeated =
+        share == 1 || names.size() == 1 || header.cells().stream().allMatch(String::isBlank)
+            ? ""
+            : IntStream.range(0, names.size())
+                .filter(i -> !header.cells().get(i).isEmpty())
+                .mapToObj(i -> names.get(i) + " = " + SqlText.string(header.cells().get(i)))
+                .collect(
+                    Collectors.joining(
+                        " AND ",
+                        "WHEN ",
+                        " THEN error(filename || "
+                            + SqlText.string(": " + CsvRows.REPEATED_HEADER)
+                            + ") "));
+    return "CASE %sWHEN %s > '!' THEN true ELSE regexp_matches(concat(%s), '\\S') END"
+        .formatted(repeated, names.get(0), String.join(", ", names));
   }
 
   /** The first line with this value in this column, or zero. */

@@ -7,12 +7,14 @@ import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What a sample says about one column, or one part of a JSON value. */
+/** What the rows say about one column, or one part of a JSON value. */
 final class Evidence {
   private static final int COUNTED_VALUES = 2_000;
   private static final int MAX_VALUE_LENGTH = 400;
-  private static final Set<Spelling> SMALL_INTEGER = spellingsOf("1");
-  private static final Set<Spelling> PLAIN_FRACTION = spellingsOf("0.5");
+  private static final int REMEMBERED_VALUES = 5_000;
+
+  /** The first white space character after the plain space. */
+  private static final char FIRST_WIDE_SPACE = '\u1680';
 
   /** Those that every value fits. None means text. */
   final Set<Spelling> spellings = EnumSet.allOf(Spelling.class);
@@ -21,10 +23,15 @@ final class Evidence {
   long bytes;
   boolean sawMarker;
 
+  /** Whether every value of the column has been seen, and a bare cast reads them all. */
+  boolean castable = true;
+
   /** The first value that could be read in two ways, and where it is. */
   String example = "";
 
   private @Nullable Set<String> counted = new HashSet<>();
+  private @Nullable Set<String> judged = new HashSet<>();
+  private int formsSeen;
   private Content.Sample sample = new Content.Sample(0, 0);
 
   static Set<Spelling> spellingsOf(String text) {
@@ -50,18 +57,56 @@ final class Evidence {
       values++;
     } else if (isNull(text)) {
       sawMarker = true;
+      castable = false;
     } else {
       values++;
-      narrow(text, line);
+      if (isNew(text)) {
+        narrow(text, line);
+      }
     }
   }
 
-  private void narrow(String text, long line) {
-    Set<Spelling> plain = plainNumber(text);
-    if (plain != null) {
-      spellings.retainAll(plain);
-      return;
+  /** Counts the value, which is not empty, only if it is not blank and can change nothing. */
+  boolean addIfUsual(char[] text, int start, int end) {
+    boolean usual =
+        values >= COUNTED_VALUES
+            && (spellings.isEmpty()
+                ? isFilled(text, start, end)
+                : (formsSeen & bit(Form.of(text, start, end))) != 0);
+    if (usual) {
+      values++;
+      bytes += end - start + 1;
     }
+    return usual;
+  }
+
+  /** A NUL marks the end of a file, and so is never usual. */
+  private static boolean isFilled(char[] text, int start, int end) {
+    for (int i = start; i < end; i++) {
+      if (text[i] > ' ' && text[i] < FIRST_WIDE_SPACE) {
+        return text[end - 1] != 0;
+      }
+    }
+    return false;
+  }
+
+  private static int bit(Form form) {
+    return form == Form.OTHER ? 0 : 1 << form.ordinal();
+  }
+
+  private boolean isNew(String text) {
+    Form form = Form.of(text.toCharArray(), 0, text.length());
+    castable &= form.castable();
+    if (form == Form.OTHER) {
+      return judged == null
+          || (judged.size() < REMEMBERED_VALUES ? judged.add(text) : !judged.contains(text));
+    }
+    boolean first = (formsSeen & bit(form)) == 0;
+    formsSeen |= bit(form);
+    return first;
+  }
+
+  private void narrow(String text, long line) {
     String trimmed = Spelling.tidy(text);
     Set<Spelling> fitting = EnumSet.noneOf(Spelling.class);
     for (Spelling spelling : spellings) {
@@ -78,28 +123,6 @@ final class Evidence {
     }
   }
 
-  /** The spellings of the commonest values, found without a regular expression. */
-  private static @Nullable Set<Spelling> plainNumber(String text) {
-    int start = text.charAt(0) == '-' ? 1 : 0;
-    int point = -1;
-    for (int i = start; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (c == '.' && point < 0) {
-        point = i;
-      } else if (c < '0' || c > '9') {
-        return null;
-      }
-    }
-    int digits = (point < 0 ? text.length() : point) - start;
-    if (digits == 0
-        || digits > 15
-        || (digits > 1 && text.charAt(start) == '0')
-        || (point >= 0 && text.length() - point == 4)) {
-      return null;
-    }
-    return point < 0 ? SMALL_INTEGER : PLAIN_FRACTION;
-  }
-
   /** Whether the values so far have a type, and this one would make them text. */
   boolean isBrokenBy(String text) {
     return isTyped() && !isNull(text) && Collections.disjoint(spellings, spellingsOf(text));
@@ -109,13 +132,18 @@ final class Evidence {
     return values > 0 && !spellings.isEmpty();
   }
 
-  /** Ends the sampling. */
-  Content.Sample sample() {
+  /** Ends the reading of a file, which was read whole or sampled. */
+  void finish(boolean whole) {
+    castable &= whole;
     if (counted != null) {
       sample =
           new Content.Sample(Math.min(values, COUNTED_VALUES), Math.min(values, counted.size()));
-      counted = null;
     }
+    counted = null;
+    judged = null;
+  }
+
+  Content.Sample sample() {
     return sample;
   }
 
@@ -123,6 +151,7 @@ final class Evidence {
     spellings.retainAll(other.spellings);
     values += other.values;
     sawMarker |= other.sawMarker;
+    castable &= other.castable;
     example = example.isEmpty() ? other.example : example;
   }
 }

@@ -9,12 +9,12 @@ import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.google.common.primitives.Doubles;
 import dev.stretto.catalog.files.folder.DataFile;
+import io.airlift.compress.MalformedInputException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.Optional;
 
-/** The keys and values of one JSON file, as its head shows them. */
+/** The keys and values of one JSON file, as its rows show them. */
 final class JsonSample {
   private static final JsonFactory JSON =
       JsonFactory.builder()
@@ -35,25 +35,34 @@ final class JsonSample {
 
   /** Empty if the head holds no whole object. */
   static Optional<JsonSample> of(DataFile file, TextBytes.Head head) {
-    JsonSample sample = new JsonSample(head.share());
+    JsonSample sample = new JsonSample(head.shareRead());
     String text = head.text();
     if (text.indexOf('\n') < 0) {
       sample.format = "unstructured";
     }
-    int lastLine = head.whole() ? -1 : text.lastIndexOf('\n');
-    try (JsonParser parser = JSON.createParser(lastLine < 0 ? text : text.substring(0, lastLine))) {
+    try (JsonParser parser = parser(file, head)) {
       sample.read(file, parser);
     } catch (JsonProcessingException e) {
       // A head may end in the middle of a value. If the fault is real, the scan will meet it.
-      if (head.whole() || (sample.rows == 0 && !(e instanceof JsonEOFException))) {
+      if (sample.share == 1 || (sample.rows == 0 && !(e instanceof JsonEOFException))) {
         throw file.bad(
             e.getLocation() == null ? 1 : e.getLocation().getLineNr(), e.getOriginalMessage());
       }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    } catch (IOException | MalformedInputException | IllegalStateException e) {
+      throw TextBytes.damaged(file, e);
     }
-    sample.root.finish();
+    sample.root.finish(sample.share == 1);
     return sample.rows == 0 ? Optional.empty() : Optional.of(sample);
+  }
+
+  private static JsonParser parser(DataFile file, TextBytes.Head head) throws IOException {
+    if (head.whole()) {
+      return JSON.createParser(head.text());
+    }
+    int lastLine = head.text().lastIndexOf('\n');
+    return head.readOn()
+        ? JSON.createParser(TextBytes.open(file))
+        : JSON.createParser(lastLine < 0 ? head.text() : head.text().substring(0, lastLine));
   }
 
   private void read(DataFile file, JsonParser parser) throws IOException {

@@ -64,11 +64,22 @@ final class JsonValues {
         element.add(file, parser, line, depth + 1);
       }
     } else if (token != JsonToken.VALUE_NULL) {
-      String text = parser.getText();
-      if (token != JsonToken.VALUE_STRING || !Evidence.isNull(text)) {
-        scalars.spellings.retainAll(token == JsonToken.VALUE_STRING ? OF_STRINGS : OF_LITERALS);
-      }
-      scalars.add(text, line);
+      addScalar(parser, line);
+    }
+  }
+
+  private void addScalar(JsonParser parser, int line) throws IOException {
+    boolean string = parser.currentToken() == JsonToken.VALUE_STRING;
+    char[] text = parser.getTextCharacters();
+    int start = parser.getTextOffset();
+    int end = start + parser.getTextLength();
+    boolean usual = start < end && scalars.addIfUsual(text, start, end);
+    if (!string || usual || !Evidence.isNull(parser.getText())) {
+      scalars.spellings.retainAll(string ? OF_STRINGS : OF_LITERALS);
+    }
+    if (!usual) {
+      scalars.castable &= start < end;
+      scalars.add(parser.getText(), line);
     }
   }
 
@@ -83,11 +94,11 @@ final class JsonValues {
     return elements;
   }
 
-  void finish() {
-    scalars.sample();
-    fields.values().forEach(JsonValues::finish);
+  void finish(boolean whole) {
+    scalars.finish(whole);
+    fields.values().forEach(field -> field.finish(whole));
     if (elements != null) {
-      elements.finish();
+      elements.finish(whole);
     }
   }
 

@@ -30,12 +30,12 @@ public final class Misfit {
     }
     String value = parts[5];
     String problem =
-        "'%s' does not fit column '%s', whose sampled values are of type %s. Correct it, or %s."
+        "'%s' does not fit column '%s', whose sampled values are of type %s. To choose types from all rows, %s."
             .formatted(
                 Ascii.truncate(value, MAX_SHOWN, "..."),
                 parts[1],
                 parts[3],
-                TextOptions.advice("\"types\": {\"" + parts[1] + "\": \"varchar\" or \"double\"}"));
+                TextOptions.advice("\"sample\": false"));
     long line;
     try (InputStream in = TextBytes.open(file)) {
       line =

@@ -2,6 +2,8 @@ package dev.stretto.catalog.files.text;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.base.Throwables;
+import com.google.common.io.ByteStreams;
 import com.google.common.io.CountingInputStream;
 import dev.stretto.catalog.files.folder.DataFile;
 import dev.stretto.catalog.files.folder.FileName;
@@ -9,26 +11,24 @@ import dev.stretto.model.error.StrettoException;
 import io.airlift.compress.MalformedInputException;
 import io.airlift.compress.zstd.ZstdInputStream;
 import java.io.BufferedInputStream;
+import java.io.BufferedReader;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.StringReader;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
-import java.util.List;
-import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 
 /** Reads the bytes of text files, compressed or not. */
 public final class TextBytes {
-  private static final int BUFFER_BYTES = 16 << 10;
-  private static final int TAIL_BYTES = 4 << 10;
-  private static final int ALWAYS_CHECKED_BYTES = 32 << 20;
-  private static final int MAX_REMEMBERED = 100_000;
+  private static final int BUFFER_BYTES = 64 << 10;
 
-  /** Inflating is quicker than DuckDB's parsing, but DuckDB may have used several cores. */
-  private static final int PATIENCE = 2 * Runtime.getRuntime().availableProcessors();
+  private static final int MAX_REMEMBERED = 100_000;
 
   private static final Cache<DataFile, Boolean> COMPLETE =
       Caffeine.newBuilder().maximumSize(MAX_REMEMBERED).executor(Runnable::run).build();
@@ -37,10 +37,41 @@ public final class TextBytes {
    * The start of a file, without any byte-order mark.
    *
    * @param share about how much of the file it is; exactly 1 if all
+   * @param readOn whether the rest is to be read too
    */
-  record Head(String text, double share) {
+  record Head(String text, double share, boolean readOn) {
     boolean whole() {
       return share == 1;
+    }
+
+    double shareRead() {
+      return readOn ? 1 : share;
+    }
+
+    Head with(String other) {
+      return new Head(other, share, readOn);
+    }
+
+    /** All the text that is to be read, from its start. */
+    Reader open(DataFile file) throws IOException {
+      if (whole() || !readOn) {
+        return new StringReader(text);
+      }
+      Reader all =
+          new BufferedReader(
+              new InputStreamReader(
+                  new BufferedInputStream(TextBytes.open(file), BUFFER_BYTES),
+                  StandardCharsets.UTF_8.newDecoder()));
+      try {
+        all.mark(1);
+        if (all.read() != '\uFEFF') {
+          all.reset();
+        }
+        return all;
+      } catch (IOException e) {
+        all.close();
+        throw e;
+      }
     }
   }
 
@@ -63,7 +94,7 @@ public final class TextBytes {
     }
   }
 
-  static Head head(DataFile file, int limit) {
+  static Head head(DataFile file, int limit, boolean readOn) {
     try (CountingInputStream raw = new CountingInputStream(new FileInputStream(file.path()));
         InputStream in = inflate(file, raw)) {
       byte[] bytes = in.readNBytes(limit);
@@ -73,21 +104,9 @@ public final class TextBytes {
       }
       return new Head(
           decode(file, bytes, whole),
-          whole ? 1 : Math.min(0.999, (double) raw.getCount() / file.size()));
+          whole ? 1 : Math.min(0.999, (double) raw.getCount() / file.size()),
+          readOn);
     } catch (IOException | MalformedInputException | IllegalStateException e) {
-      throw damaged(file, e);
-    }
-  }
-
-  /** The last few lines, unless the file is compressed. */
-  static Optional<String> tail(DataFile file) {
-    if (FileName.of(file.path()).compression() != FileName.Compression.NONE) {
-      return Optional.empty();
-    }
-    try (InputStream in = open(file)) {
-      in.skipNBytes(Math.max(0, file.size() - TAIL_BYTES));
-      return Optional.of(new String(in.readNBytes(TAIL_BYTES), StandardCharsets.UTF_8));
-    } catch (IOException e) {
       throw damaged(file, e);
     }
   }
@@ -101,48 +120,60 @@ public final class TextBytes {
           .newDecoder()
           .decode(ByteBuffer.wrap(bytes), valid, whole)
           .isError()) {
-        throw file.bad(lastLine(valid.flip()), "this is not UTF-8 text. Save the file as UTF-8.");
+        throw notUtf8(file, lastLine(valid.flip()));
       }
     }
     if (decoded.indexOf(0) >= 0) {
-      throw file.bad(
-          lastLine(decoded.substring(0, decoded.indexOf(0))),
-          "it has a NUL byte, so the file is damaged or not UTF-8 text");
+      throw hasNul(file, lastLine(decoded.substring(0, decoded.indexOf(0))));
     }
     return decoded.startsWith("\uFEFF") ? decoded.substring(1) : decoded;
+  }
+
+  static StrettoException hasNul(DataFile file, long line) {
+    return file.bad(line, "it has a NUL byte, so the file is damaged or not UTF-8 text");
+  }
+
+  private static StrettoException notUtf8(DataFile file, long line) {
+    return file.bad(line, "this is not UTF-8 text. Save the file as UTF-8.");
+  }
+
+  /** Throws if a parser failed because of the file's bytes, and not of its syntax. */
+  static void rethrowIfDamaged(DataFile file, Exception failure) {
+    Throwable cause = Throwables.getRootCause(failure);
+    if (cause instanceof StrettoException known) {
+      throw known;
+    }
+    if (cause instanceof CharacterCodingException) {
+      try (BufferedReader text =
+          new BufferedReader(new InputStreamReader(open(file), StandardCharsets.UTF_8))) {
+        throw notUtf8(file, 1 + text.lines().takeWhile(line -> line.indexOf('\uFFFD') < 0).count());
+      } catch (IOException e) {
+        throw damaged(file, e);
+      }
+    }
+    if (cause instanceof IOException || cause instanceof MalformedInputException) {
+      throw damaged(file, cause);
+    }
   }
 
   private static long lastLine(CharSequence text) {
     return (text + ".").lines().count();
   }
 
-  /**
-   * Fails if a compressed file is cut short, which DuckDB takes for its end. It gives up once it
-   * has taken so much longer than the scan that the scan cannot have reached the end itself.
-   */
-  public static void requireComplete(List<DataFile> files, Duration scan) {
-    long deadline = System.nanoTime() + scan.toNanos() * PATIENCE;
-    byte[] buffer = new byte[BUFFER_BYTES];
-    long inflated = 0;
-    for (DataFile file : files) {
-      if (FileName.of(file.path()).compression() != FileName.Compression.NONE
-          && COMPLETE.getIfPresent(file) == null) {
-        try (InputStream in = open(file)) {
-          for (int read = in.read(buffer); read >= 0; read = in.read(buffer)) {
-            inflated += read;
-            if (inflated > ALWAYS_CHECKED_BYTES && System.nanoTime() > deadline) {
-              return;
-            }
-          }
-          COMPLETE.put(file, true);
-        } catch (IOException | MalformedInputException | IllegalStateException e) {
-          throw damaged(file, e);
-        }
+  /** Fails if a compressed file is cut short, which DuckDB takes for its end. */
+  public static void requireComplete(DataFile file) {
+    if (FileName.of(file.path()).compression() != FileName.Compression.NONE
+        && COMPLETE.getIfPresent(file) == null) {
+      try (InputStream in = open(file)) {
+        ByteStreams.exhaust(in);
+        COMPLETE.put(file, true);
+      } catch (IOException | MalformedInputException | IllegalStateException e) {
+        throw damaged(file, e);
       }
     }
   }
 
-  private static StrettoException damaged(DataFile file, Exception cause) {
+  static StrettoException damaged(DataFile file, Throwable cause) {
     file.requireUnchanged();
     return file.bad("cannot be read: " + cause.getMessage());
   }

@@ -6,6 +6,8 @@ import dev.stretto.engine.type.SqlText;
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.error.StrettoException;
 import dev.stretto.model.type.Type;
+import java.util.EnumSet;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -15,10 +17,19 @@ import org.jspecify.annotations.Nullable;
  * @param spelling null for text
  * @param doubt why the spelling cannot be relied on
  * @param trim whether text has spaces around it that are only layout
+ * @param castable whether planning saw every value, and none needs more than a cast
  */
 record TextDecoder(
-    String column, String key, @Nullable Spelling spelling, @Nullable String doubt, boolean trim)
+    String column,
+    String key,
+    @Nullable Spelling spelling,
+    @Nullable String doubt,
+    boolean trim,
+    boolean castable)
     implements Stored.Decoder {
+  private static final Set<Spelling> CAST_ALIKE =
+      EnumSet.of(Spelling.INTEGER, Spelling.POINT, Spelling.YEAR_FIRST);
+
   @Override
   public String decode(String sql, Type stored, Type wanted) {
     if (spelling == null || wanted.isText()) {
@@ -26,6 +37,9 @@ record TextDecoder(
     }
     if (doubt != null) {
       throw new StrettoException(ErrorCode.BAD_DATA, doubt);
+    }
+    if (castable && stored.equals(wanted) && CAST_ALIKE.contains(spelling)) {
+      return SqlText.cast(sql, wanted);
     }
     String nulls = Spelling.NULLS.stream().map(SqlText::string).collect(Collectors.joining(", "));
     // The outer CASE keeps DuckDB from working out the slow paths' common parts for every row.

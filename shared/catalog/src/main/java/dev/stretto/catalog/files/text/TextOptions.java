@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param quote empty if nothing is quoted
  * @param headerLine counts from one; zero if there is no header
+ * @param sample whether types come from the start of each file, and not from all its rows
  * @param types by column name: varchar or double
  */
 public record TextOptions(
@@ -18,8 +19,10 @@ public record TextOptions(
     @JsonProperty("header_line") @Nullable Integer headerLine,
     @JsonProperty("decimal_comma") @Nullable Boolean decimalComma,
     @JsonProperty("day_first") @Nullable Boolean dayFirst,
+    @Nullable Boolean sample,
     @Nullable Map<String, Forced> types) {
-  public static final TextOptions NONE = new TextOptions(null, null, null, null, null, null, null);
+  public static final TextOptions NONE =
+      new TextOptions(null, null, null, null, null, null, null, null);
 
   public enum Forced {
     @JsonProperty("varchar")

@@ -25,11 +25,14 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Chooses the schema of a CSV or JSON table from a sample of every file. A small table is read
- * whole, so its types suit every row; a large one's tasks check each value against them.
+ * Chooses the schema of a CSV or JSON table. Its files are read whole, once, so that the types suit
+ * every row. A very large CSV table is sampled instead, and its tasks check each value. JSON is
+ * not, since no task would notice a key that the sample lacks.
  */
 public final class TextTables {
-  /** How many bytes of text a table's files share. */
+  private static final long MAX_WHOLE_CSV_BYTES = 1L << 30;
+
+  /** How many bytes of text the samples of a table's files share. */
   private static final int BUDGET = 16 << 20;
 
   private static final int MIN_HEAD = 8 << 10;
@@ -37,7 +40,7 @@ public final class TextTables {
   private static final int LARGE_FILE_HEAD = 2 << 20;
   private static final int MAX_CACHED_COLUMNS = 500_000;
 
-  private record Key(DataFile file, TextOptions options, int budget) {}
+  private record Key(DataFile file, TextOptions options, int budget, boolean whole) {}
 
   private record LayoutKey(Reader reader, CsvHeader header, boolean whole) {}
 
@@ -67,20 +70,25 @@ public final class TextTables {
       TextOptions options,
       Cache<Key, Optional<T>> cache,
       BiFunction<DataFile, TextBytes.Head, Optional<T>> sampler) {
-    boolean small = files.stream().mapToLong(TextTables::textSize).sum() <= BUDGET;
+    boolean whole =
+        options.sample() != null
+            ? !options.sample()
+            : FileName.of(files.get(0).path()).format() == FileName.Format.JSON
+                || files.stream().mapToLong(TextTables::textSize).sum() <= MAX_WHOLE_CSV_BYTES;
     // A power of two, so that adding a file seldom makes the others' samples stale.
-    int budget = small ? BUDGET : Math.max(MIN_HEAD, BUDGET / Integer.highestOneBit(files.size()));
+    int budget =
+        whole ? LARGE_FILE_HEAD : Math.max(MIN_HEAD, BUDGET / Integer.highestOneBit(files.size()));
     return files.parallelStream()
-        .map(
-            file -> cache.get(new Key(file, options, budget), key -> sample(file, budget, sampler)))
+        .map(file -> cache.get(new Key(file, options, budget, whole), key -> sample(key, sampler)))
         .toList();
   }
 
   private static <T> Optional<T> sample(
-      DataFile file, int budget, BiFunction<DataFile, TextBytes.Head, Optional<T>> sampler) {
-    int limit = textSize(file) <= budget ? budget : Math.min(budget, LARGE_FILE_HEAD);
+      Key key, BiFunction<DataFile, TextBytes.Head, Optional<T>> sampler) {
+    DataFile file = key.file();
+    int limit = Math.min(key.budget(), LARGE_FILE_HEAD);
     while (true) {
-      TextBytes.Head head = TextBytes.head(file, limit);
+      TextBytes.Head head = TextBytes.head(file, limit, key.whole());
       Optional<T> sample = sampler.apply(file, head);
       if (sample.isPresent() || head.whole()) {
         return sample;
@@ -212,7 +220,7 @@ public final class TextTables {
                         + ": "
                         + SqlText.string(JsonValues.readerType(column)))
             .collect(Collectors.joining(", ", ", records = true, columns = {", "}"));
-    Map<String, Content.Layout> layouts = new HashMap<>();
+    Map<Reader, Content.Layout> layouts = new HashMap<>();
     JsonValues absent = new JsonValues();
     return IntStream.range(0, files.size())
         .mapToObj(
@@ -223,19 +231,18 @@ public final class TextTables {
                         sample ->
                             content(
                                 layouts.computeIfAbsent(
-                                    ", format = '"
-                                        + sample.format
-                                        + "'"
-                                        + compression(files.get(i)),
-                                    layout ->
-                                        new Content.Layout(
-                                            new Reader(
-                                                FileName.Format.JSON,
-                                                layout + columns,
-                                                row.children().size(),
-                                                null,
-                                                null),
-                                            row)),
+                                    new Reader(
+                                        FileName.Format.JSON,
+                                        ", format = '"
+                                            + sample.format
+                                            + "'"
+                                            + compression(files.get(i))
+                                            + columns,
+                                        row.children().size(),
+                                        null,
+                                        null,
+                                        sample.share < 1),
+                                    reader -> new Content.Layout(reader, row)),
                                 sample.rows,
                                 sample.share,
                                 merged.fields.keySet().stream()

@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 
 /**
  * Writes Parquet tables. Tasks stage files out of sight. A new table then appears by the renaming
- * of one folder, and an insert by the replacing of its {@link Manifest}.
+ * of one folder, and an insert as {@link Commit} explains.
  */
 public final class FilesWriter implements TableWriter {
   private final CatalogConfig config;

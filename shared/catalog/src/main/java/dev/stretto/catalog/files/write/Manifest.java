@@ -12,8 +12,8 @@ import java.util.regex.Pattern;
 
 /**
  * The record in a table's folder of what Stretto has written there. Replacing it is what commits an
- * insert: a file's name has the table's id and its commit's number, and readers leave out files of
- * commits that are not yet counted.
+ * insert of several renames: a file's name has the table's id and its commit's number, and readers
+ * leave out files of commits that are not yet counted.
  *
  * @param columns empty if Stretto did not create the table, but only inserted into it
  */

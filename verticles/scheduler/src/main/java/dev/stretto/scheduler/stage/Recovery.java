@@ -210,7 +210,7 @@ public final class Recovery {
 
   /**
    * Any task may have crashed the worker that died under it. Its last try is alone, so that it
-   * takes no other task along, and spares the last worker unless its stage is known to be sound.
+   * takes no other task along, and spares the last worker, if any has survived.
    */
   private void suspect(Attempt attempt, Failure cause) {
     if (!attempt.wasAcknowledged()) {
@@ -226,10 +226,7 @@ public final class Recovery {
       throw stage.fail(attempt, retriable(cause.code(), message));
     }
     if (crashes == settings.crashLimit() - 1) {
-
-      boolean runsElsewhere =
-          stage.attempts().anyMatch(other -> !other.worker().isLost() && !other.isDiscarded());
-      history.suspect(!runsElsewhere && stage.query().share().cluster().workers() > 0);
+      history.suspect(stage.query().share().cluster().workers() > 0);
     }
   }
 

@@ -168,7 +168,15 @@ class RecoveryTest extends Scripted {
   }
 
   @Test
-  void aStageThatIsKnownToBeSoundMayHaveTheLastWorker() {
+  void aTaskThatCrashesOnItsOwnDataIsNotGivenTheLastWorkerEither() {
+    List<SimWorker> workers = world.addWorkers(3, 2);
+    world.setFates(spec -> spec.attempt().task() == 4 ? Fate.crash() : Fate.takes(20));
+    assertThat(submitScan(SimTable.of(12, TASK)).fails().retriable()).isTrue();
+    assertThat(workers).filteredOn(SimWorker::isInService).hasSize(1);
+  }
+
+  @Test
+  void anInnocentTaskThatWasHitTwiceRunsWhenASecondWorkerJoins() {
     List<SimWorker> workers = world.addWorkers(3, 3);
     scansTake(20_000);
     Stage scan = scanStage(SimTable.of(3, TASK));
@@ -177,6 +185,8 @@ class RecoveryTest extends Scripted {
     workers.get(0).kill();
     world.runFor(1_500);
     world.worker(client.attempts(scan).get(3).node()).kill();
+    world.runFor(25_000);
+    world.addWorker(3, null);
     assertThat(client.succeeds().attempts(scan)).anyMatch(attempt -> attempt.attempt() == 2);
   }
 

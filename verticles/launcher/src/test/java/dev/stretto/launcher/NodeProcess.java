@@ -29,6 +29,10 @@ public final class NodeProcess implements AutoCloseable {
   public record Started(String id, @Nullable URI uri, @Nullable String clusterAddress) {}
 
   public NodeProcess(String... arguments) throws IOException {
+    this(List.of(), List.of(arguments));
+  }
+
+  public NodeProcess(List<String> jvmFlags, List<String> arguments) throws IOException {
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -38,9 +42,10 @@ public final class NodeProcess implements AutoCloseable {
                 "-XX:+UseSerialGC",
                 "-Xmx768m",
                 "-cp",
-                System.getProperty("java.class.path"),
-                "dev.stretto.launcher.cli.Main"));
-    command.addAll(List.of(arguments));
+                System.getProperty("java.class.path")));
+    command.addAll(jvmFlags);
+    command.add("dev.stretto.launcher.cli.Main");
+    command.addAll(arguments);
     process = new ProcessBuilder(command).redirectErrorStream(true).start();
     BufferedReader output = process.inputReader(StandardCharsets.UTF_8);
     reader =

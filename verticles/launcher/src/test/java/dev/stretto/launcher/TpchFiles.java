@@ -14,14 +14,14 @@ import java.util.stream.Stream;
  * TPC-H as Parquet tables with the specification's names and types, and its published answers at
  * scale 0.01.
  */
-final class TpchFiles {
+public final class TpchFiles {
   private static final List<String> TABLES =
       List.of("region", "nation", "supplier", "customer", "part", "partsupp", "orders", "lineitem");
 
   private TpchFiles() {}
 
   /** Copies a schema of the tpch catalog to the connection's own. */
-  static void create(Connection connection, String schema) throws SQLException {
+  public static void create(Connection connection, String schema) throws SQLException {
     for (String table : TABLES) {
       String prefix = table.equals("partsupp") ? "ps" : table.substring(0, 1);
       String source = "tpch." + schema + "." + table;

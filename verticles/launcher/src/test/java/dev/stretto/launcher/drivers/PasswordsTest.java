@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import at.favre.lib.crypto.bcrypt.BCrypt;
+import dev.stretto.launcher.SelfSigned;
 import dev.stretto.launcher.TestCluster;
 import io.vertx.core.json.JsonObject;
-import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -15,22 +15,18 @@ import java.net.http.WebSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class PasswordsTest {
-  private static final String STORE_PASSWORD = "changeit";
   private static final List<DriverContract> DRIVERS =
       List.of(new PrestoDriverTest(), new TrinoDriverTest());
 
@@ -40,7 +36,7 @@ class PasswordsTest {
 
   @BeforeAll
   static void start() throws Exception {
-    KeyStore store = selfSignedKey();
+    SelfSigned identity = SelfSigned.create(folder, "server");
     Path users =
         Files.write(
             folder.resolve("passwords.db"),
@@ -51,28 +47,16 @@ class PasswordsTest {
                             + ":"
                             + BCrypt.withDefaults().hashToString(4, password(user).toCharArray()))
                 .toList());
-    Path certificate =
-        pem("server.crt", "CERTIFICATE", store.getCertificate("server").getEncoded());
-    Path key =
-        pem(
-            "server.key",
-            "PRIVATE KEY",
-            store.getKey("server", STORE_PASSWORD.toCharArray()).getEncoded());
     server =
         new TestCluster(
             0,
             settings ->
                 settings
-                    .set("http.tls.certificate", certificate)
-                    .set("http.tls.key", key)
+                    .set("http.tls.certificate", identity.certificate())
+                    .set("http.tls.key", identity.key())
                     .set("http.password_file", users)
                     .set("http.admins", List.of("ops")));
-    TrustManagerFactory trust =
-        TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-    trust.init(store);
-    SSLContext tls = SSLContext.getInstance("TLS");
-    tls.init(null, trust.getTrustManagers(), null);
-    https = HttpClient.newBuilder().sslContext(tls).build();
+    https = HttpClient.newBuilder().sslContext(identity.trustingContext()).build();
   }
 
   @AfterAll
@@ -171,40 +155,5 @@ class PasswordsTest {
 
   private static String password(String user) {
     return "sécret:" + user;
-  }
-
-  private static KeyStore selfSignedKey() throws Exception {
-    Path store = folder.resolve("server.p12");
-    Process keytool =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-                "-genkeypair",
-                "-alias",
-                "server",
-                "-keyalg",
-                "EC",
-                "-dname",
-                "CN=localhost",
-                "-ext",
-                "SAN=ip:127.0.0.1",
-                "-keystore",
-                store.toString(),
-                "-storepass",
-                STORE_PASSWORD)
-            .start();
-    assertThat(keytool.waitFor()).isZero();
-    return KeyStore.getInstance(store.toFile(), STORE_PASSWORD.toCharArray());
-  }
-
-  private static Path pem(String file, String label, byte[] content) throws IOException {
-    return Files.writeString(
-        folder.resolve(file),
-        "-----BEGIN "
-            + label
-            + "-----\n"
-            + Base64.getMimeEncoder().encodeToString(content)
-            + "\n-----END "
-            + label
-            + "-----\n");
   }
 }

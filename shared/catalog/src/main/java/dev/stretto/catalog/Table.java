@@ -12,13 +12,25 @@ import org.jspecify.annotations.Nullable;
  *
  * @param statistics one for each column
  * @param scansInParallel whether one task can read it on several cores
+ * @param overheadBytes the work, as bytes to read, that a scan of all rows does whichever columns
+ *     it needs
  */
 public record Table(
     TableHandle handle,
     List<Column> columns,
     double rows,
     List<ColumnStatistics> statistics,
-    boolean scansInParallel) {
+    boolean scansInParallel,
+    double overheadBytes) {
+  public Table(
+      TableHandle handle,
+      List<Column> columns,
+      double rows,
+      List<ColumnStatistics> statistics,
+      boolean scansInParallel) {
+    this(handle, columns, rows, statistics, scansInParallel, 0);
+  }
+
   /**
    * Estimates, never to be relied on for an answer.
    *

@@ -1,7 +1,7 @@
 package dev.stretto.catalog.generated;
 
-import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
+import dev.stretto.catalog.CacheFolder;
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.error.StrettoException;
 import io.trino.tpch.Distributions;
@@ -15,7 +15,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.slf4j.Logger;
@@ -44,7 +43,7 @@ final class TpchText {
 
   private static ByteBuffer load() {
     try {
-      return cached(cacheFolder(), POOL_BYTES);
+      return cached(CacheFolder.create(), POOL_BYTES);
     } catch (IOException unusable) {
       LOG.debug("Cannot keep TPC-H's text in the cache folder", unusable);
     }
@@ -62,17 +61,6 @@ final class TpchText {
           "The comment columns of tpch need 300 MB in the cache or temporary folder: " + e,
           e);
     }
-  }
-
-  private static Path cacheFolder() throws IOException {
-    String cache = Strings.nullToEmpty(System.getenv("XDG_CACHE_HOME"));
-    String home =
-        Objects.requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
-    Path folder = (cache.isEmpty() ? Path.of(home, ".cache") : Path.of(cache)).resolve("stretto");
-    if (!folder.isAbsolute()) {
-      throw new IOException("The user has no home folder");
-    }
-    return Files.createDirectories(folder);
   }
 
   /** Processes take turns, and the file gets its name only once it is whole. */

@@ -196,6 +196,17 @@ class CsvTest extends FolderTest {
   }
 
   @Test
+  void strayQuotesInTsvDoNotSwallowRows() throws Exception {
+    text("t/a.tsv", "item\tsize\tat\nbolt\t\"3\t\nnut\t2\"\t2024-01-01 10:00:00 UTC\n");
+    text("t/README.txt", "Sizes are in inches.");
+    assertThatThrownBy(() -> table("t")).hasMessageContainingAll("a.tsv, line 2", "\"quote\"");
+    text("_t.options.json", "{\"version\": 1, \"quote\": \"\"}");
+    assertThat(columns("t")).endsWith("at timestamp with time zone");
+    assertThat(query(Scans.of(table("t"), "size", "at"), "SELECT out_0, out_1 IS NULL FROM t"))
+        .containsExactlyInAnyOrder("\"3|true", "2\"|false");
+  }
+
+  @Test
   void aFirstRowOfDataIsKept() throws Exception {
     text("t.csv", "1,a\n2,b\n");
     text("header.csv", "a,b,A");

@@ -99,13 +99,13 @@ class WritesTest extends FolderTest {
   void partitionValuesComeBackAsTheyWere() throws Exception {
     run(
         create("t", "k"),
-        "FROM (VALUES ('007', 1), (NULL, 2), ('', 3), ('NULL', 4), ('../a/b=c%20 +', 5))");
+        "FROM (VALUES ('007', 1), (NULL, 2), (' ', 3), ('NULL', 4), ('../a/b=c%20 +', 5))");
     run(insert("t"), "FROM (VALUES ('007', 6), ('__HIVE_DEFAULT_PARTITION__', 7))");
     List<String> expected =
         List.of(
             "007|1",
             "null|2",
-            "|3",
+            " |3",
             "NULL|4",
             "../a/b=c%20 +|5",
             "007|6",
@@ -113,6 +113,9 @@ class WritesTest extends FolderTest {
     assertThat(columns("t")).isEqualTo("k varchar, n integer");
     assertThat(rows("t")).containsExactlyInAnyOrderElementsOf(expected);
     assertThat(plainDuckDb("SELECT k, n", "t")).containsExactlyInAnyOrderElementsOf(expected);
+    WriteHandle empty = insert("t");
+    assertThatThrownBy(() -> stage(empty, 0, "SELECT '', 8")).hasMessageContaining("nullif(k, '')");
+    connector.writer().abort(empty);
   }
 
   @Test

@@ -107,6 +107,7 @@ final class Sizing {
     // A connector that makes its rows itself pays for much of each row, whichever columns are read.
     return rows
         * (ROW_OVERHEAD_BYTES
+            + table.overheadBytes() / Math.max(1, table.rows())
             + (table.scansInParallel() ? width : Math.max(width, wholeWidth / 4)));
   }
 

@@ -21,10 +21,14 @@ import java.util.function.Predicate;
 /** Finds a table's files, in order of name, leaving out hidden and empty ones. */
 public final class Listing {
   private static final int MAX_DEPTH = 32;
+  private static final int MANY_FILES = 200;
 
   /** In these tables a log says which files count, so reading them all would give wrong rows. */
   private static final Map<String, String> LOGGED =
       Map.of("_delta_log", "Delta Lake", ".hoodie", "Hudi");
+
+  private static final List<String> NOTES =
+      List.of("README", "README.txt", "LICENSE", "LICENSE.txt", "Thumbs.db", "desktop.ini");
 
   /** A file, with the values that its folders give. An empty value is NULL. */
   public record Entry(DataFile file, Map<String, Optional<String>> partition) {}
@@ -47,7 +51,7 @@ public final class Listing {
   public static List<Entry> of(Path table, Path fence, Predicate<String> counts)
       throws IOException {
     Listing listing = new Listing(fence, counts);
-    listing.visit(table, Map.of(), 0);
+    listing.visit(table, attributes(table), Map.of(), 0);
     if (listing.linked) {
       listing.refuseRepeats();
     }
@@ -77,6 +81,11 @@ public final class Listing {
     return target;
   }
 
+  /** What people and file browsers leave among data. */
+  private static boolean isNote(String name) {
+    return name.endsWith(".md") || NOTES.stream().anyMatch(name::equalsIgnoreCase);
+  }
+
   private void refuseRepeats() {
     Set<DataFile> seen = new HashSet<>();
     for (Entry entry : entries) {
@@ -86,10 +95,23 @@ public final class Listing {
     }
   }
 
-  private void visit(Path path, Map<String, Optional<String>> partition, int depth)
+  private static BasicFileAttributes attributes(Path path) throws IOException {
+    return Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+  }
+
+  /** Empty if they cannot be read, which is reported when the file's turn comes. */
+  private static Optional<BasicFileAttributes> peek(Path path) {
+    try {
+      return Optional.of(attributes(path));
+    } catch (IOException later) {
+      return Optional.empty();
+    }
+  }
+
+  private void visit(
+      Path path, BasicFileAttributes own, Map<String, Optional<String>> partition, int depth)
       throws IOException {
-    BasicFileAttributes attributes =
-        Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+    BasicFileAttributes attributes = own;
     Path real = path;
     if (attributes.isSymbolicLink()) {
       real = follow(path, fence);
@@ -114,27 +136,46 @@ public final class Listing {
       throw new StrettoException(
           ErrorCode.BAD_DATA, folder + " is more than " + MAX_DEPTH + " folders deep");
     }
+    List<Path> children = new ArrayList<>();
     for (String name : names(folder)) {
-      if (LOGGED.containsKey(name)) {
-        throw new StrettoException(
-            ErrorCode.NOT_SUPPORTED,
-            folder + " is a " + LOGGED.get(name) + " table, which is not supported");
+      if (holdsData(folder, name)) {
+        children.add(folder.resolve(name));
       }
-      if (!FileName.hidden(name) && !name.endsWith(".md") && counts.test(name)) {
-        if (name.indexOf('\uFFFD') >= 0) {
-          throw new StrettoException(
-              ErrorCode.BAD_DATA,
-              folder + "/" + name + " has a name that is not valid in this locale's encoding");
-        }
-        try {
-          visit(folder.resolve(name), partition, depth + 1);
-        } catch (NoSuchFileException gone) {
-          // What was deleted just now is no part of the table, but a broken link is missing data.
-          if (Files.exists(folder.resolve(name), LinkOption.NOFOLLOW_LINKS)) {
-            throw gone;
-          }
+    }
+    // Nearly all of a warm table's planning is these calls, each a round trip on a network drive.
+    List<Optional<BasicFileAttributes>> found =
+        (children.size() < MANY_FILES ? children.stream() : children.parallelStream())
+            .map(Listing::peek)
+            .toList();
+    for (int i = 0; i < children.size(); i++) {
+      Path child = children.get(i);
+      try {
+        visit(
+            child,
+            found.get(i).isPresent() ? found.get(i).get() : attributes(child),
+            partition,
+            depth + 1);
+      } catch (NoSuchFileException gone) {
+        // What was deleted just now is no part of the table, but a broken link is missing data.
+        if (Files.exists(child, LinkOption.NOFOLLOW_LINKS)) {
+          throw gone;
         }
       }
     }
+  }
+
+  private boolean holdsData(Path folder, String name) {
+    if (LOGGED.containsKey(name)) {
+      throw new StrettoException(
+          ErrorCode.NOT_SUPPORTED,
+          folder + " is a " + LOGGED.get(name) + " table, which is not supported");
+    }
+    boolean data = !FileName.hidden(name) && !isNote(name) && counts.test(name);
+    if (data && name.indexOf('\uFFFD') >= 0) {
+      throw new StrettoException(
+          ErrorCode.BAD_DATA,
+          folder + "/" + name + " has a name that is not valid in this locale's encoding");
+    }
+    return data;
   }
 }

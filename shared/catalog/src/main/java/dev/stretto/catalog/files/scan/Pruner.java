@@ -74,6 +74,14 @@ final class Pruner {
     return bytes;
   }
 
+  /** The weight of opening the files and, if they are text, of parsing them. */
+  static double overhead(Snapshot snapshot) {
+    boolean parquet = snapshot.isParquet();
+    return snapshot.members().stream()
+        .mapToDouble(member -> OPEN_BYTES + (parquet ? 0 : member.file().size()))
+        .sum();
+  }
+
   /** How heavy a split should be for a table to make enough of them to share out. */
   static long splitWeight(long tableWeight) {
     return Math.min(32 << 20, tableWeight / 64);

@@ -30,6 +30,7 @@ public final class Snapshot {
   private final List<Column> columns;
   private final List<String> partitionKeys;
   private final Table table;
+  private final int rowGroups;
 
   /**
    * @param name the table's handle, but for its state
@@ -61,6 +62,7 @@ public final class Snapshot {
       int shape = Objects.requireNonNull(seen.get(contents.get(i).layout()));
       members.add(new Member(entry.file(), found.partition(entry), shape, contents.get(i)));
     }
+    rowGroups = contents.stream().mapToInt(content -> content.rowGroups().size()).sum();
     TableState state =
         new TableState(
             version(entries),
@@ -75,7 +77,8 @@ public final class Snapshot {
             columns,
             statistics.rows(),
             statistics.columns(),
-            true);
+            true,
+            Pruner.overhead(this));
   }
 
   private static String version(List<Listing.Entry> entries) {
@@ -98,7 +101,7 @@ public final class Snapshot {
   }
 
   public int rowGroups() {
-    return members.stream().mapToInt(member -> member.content().rowGroups().size()).sum();
+    return rowGroups;
   }
 
   public boolean isParquet() {

@@ -56,6 +56,7 @@ final class CsvFields extends CsvCallbackHandler<CsvFields.Row> {
       empty++;
     } else if (fields < columns.length
         && !likeHeader
+        && !(quoted && hasTab(text, start, length))
         && columns[fields].addIfUsual(text, start, start + length)) {
       cells[fields] = null;
       counted++;
@@ -63,6 +64,15 @@ final class CsvFields extends CsvCallbackHandler<CsvFields.Row> {
       cells[fields] = new String(text, start, length);
     }
     fields++;
+  }
+
+  private static boolean hasTab(char[] text, int start, int length) {
+    for (int i = start; i < start + length; i++) {
+      if (text[i] == '\t') {
+        return true;
+      }
+    }
+    return false;
   }
 
   @Override

@@ -92,7 +92,23 @@ final class CsvRows {
     if (width > 1 && cells.equals(header.cells())) {
       throw file.bad(row.line(), REPEATED_HEADER);
     }
+    if (delimiter == '\t' && options.quote() == null && cells.stream().anyMatch(this::holdsRows)) {
+      throw file.bad(
+          row.line(),
+          "a quote may open a field of several lines, or be plain text. To say which, "
+              + TextOptions.advice("\"quote\": \"\\\"\" or \"\"")
+              + ".");
+    }
     add(row);
+  }
+
+  /** Many programs never quote TSV, and then two stray quotes would swallow the rows between. */
+  private boolean holdsRows(@Nullable String cell) {
+    if (cell == null || cell.indexOf('\t') < 0) {
+      return false;
+    }
+    long breaks = (cell + ".").lines().count() - 1;
+    return cell.chars().filter(c -> c == '\t').count() == breaks * (columns.size() - 1);
   }
 
   private void add(Row row) {

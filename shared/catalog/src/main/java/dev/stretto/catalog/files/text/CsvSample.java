@@ -1,5 +1,9 @@
 package dev.stretto.catalog.files.text;
 
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.base.Throwables;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
@@ -23,6 +27,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The dialect and columns of one CSV file, as its head and rows show them. */
+@JsonAutoDetect(fieldVisibility = Visibility.ANY, isGetterVisibility = Visibility.NONE)
 final class CsvSample {
   private static final int SNIFFED_RECORDS = 100;
   private static final String DELIMITERS = ",;\t|";
@@ -57,6 +62,20 @@ final class CsvSample {
         .forEach(i -> columns.put(data.names.get(i), data.columns.get(i)));
     this.reader =
         reader(file, data, newline, mixedNewlines, Boolean.TRUE.equals(options.backslashEscapes()));
+  }
+
+  @JsonCreator
+  private CsvSample(
+      @JsonProperty("dialect") Dialect dialect,
+      @JsonProperty("header") CsvHeader header,
+      @JsonProperty("share") double share,
+      @JsonProperty("rows") long rows,
+      @JsonProperty("reader") Reader reader) {
+    this.dialect = dialect;
+    this.header = header;
+    this.share = share;
+    this.rows = rows;
+    this.reader = reader;
   }
 
   private record Survey(CsvText text, CsvRows rows) {}

@@ -1,5 +1,7 @@
 package dev.stretto.catalog.files.text;
 
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import dev.stretto.catalog.files.format.Content;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -8,6 +10,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What the rows say about one column, or one part of a JSON value. */
+@JsonAutoDetect(fieldVisibility = Visibility.ANY, isGetterVisibility = Visibility.NONE)
 final class Evidence {
   private static final int COUNTED_VALUES = 2_000;
   private static final int MAX_VALUE_LENGTH = 400;

@@ -1,5 +1,9 @@
 package dev.stretto.catalog.files.text;
 
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -15,6 +19,7 @@ import java.io.InputStream;
 import java.util.Optional;
 
 /** The keys and values of one JSON file, as its rows show them. */
+@JsonAutoDetect(fieldVisibility = Visibility.ANY, isGetterVisibility = Visibility.NONE)
 final class JsonSample {
   private static final JsonFactory JSON =
       JsonFactory.builder()
@@ -29,7 +34,8 @@ final class JsonSample {
   /** DuckDB's name for how the objects are laid out. It reads only one to a line in parallel. */
   String format = "newline_delimited";
 
-  private JsonSample(double share) {
+  @JsonCreator
+  private JsonSample(@JsonProperty("share") double share) {
     this.share = share;
   }
 

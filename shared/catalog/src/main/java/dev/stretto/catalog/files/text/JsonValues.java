@@ -1,5 +1,7 @@
 package dev.stretto.catalog.files.text;
 
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.stretto.catalog.files.folder.DataFile;
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * What has been seen at one place in a table's JSON objects. Objects become rows and arrays stay
  * arrays; a place that has values of several kinds becomes varchar, with their JSON text.
  */
+@JsonAutoDetect(fieldVisibility = Visibility.ANY, isGetterVisibility = Visibility.NONE)
 final class JsonValues {
   private static final int MAX_COLUMNS = 10_000;
 

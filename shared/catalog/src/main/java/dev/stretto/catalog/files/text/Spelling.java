@@ -36,7 +36,7 @@ enum Spelling {
   DAY_FIRST_TIME(Type.TIMESTAMP, Parts.DAY_FIRST + Parts.TIME),
   MONTH_FIRST_TIME(Type.TIMESTAMP, Parts.MONTH_FIRST + Parts.TIME),
   NAMED_MONTH_TIME(Type.TIMESTAMP, Parts.NAMED_MONTH + Parts.TIME),
-  INSTANT(Type.TIMESTAMP_WITH_TIME_ZONE, Parts.ISO_TIMESTAMP + "(Z|[-+]\\d\\d(:?\\d\\d)?)");
+  INSTANT(Type.TIMESTAMP_WITH_TIME_ZONE, Parts.ISO_TIMESTAMP + "(Z| UTC|[-+]\\d\\d(:?\\d\\d)?)");
 
   static final Set<Spelling> WITH_POINT = EnumSet.of(POINT, COMMA_THOUSANDS, GROUPED_POINT);
   static final Set<Spelling> WITH_COMMA = EnumSet.of(POINT_THOUSANDS, COMMA);

@@ -2,6 +2,7 @@ package dev.stretto.catalog.files.text;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.stretto.catalog.CacheFolder;
 import dev.stretto.catalog.files.folder.DataFile;
 import dev.stretto.catalog.files.folder.FileName;
 import dev.stretto.catalog.files.format.Content;
@@ -9,6 +10,7 @@ import dev.stretto.catalog.files.format.Names;
 import dev.stretto.catalog.files.format.Reader;
 import dev.stretto.catalog.files.format.Stored;
 import dev.stretto.engine.type.SqlText;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -21,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -31,6 +34,7 @@ import java.util.stream.IntStream;
  */
 public final class TextTables {
   private static final long MAX_WHOLE_CSV_BYTES = 1L << 30;
+  private static final int MIN_SAVED_BYTES = 8 << 20;
 
   /** How many bytes of text the samples of a table's files share. */
   private static final int BUDGET = 16 << 20;
@@ -60,15 +64,21 @@ public final class TextTables {
     return FileName.of(files.get(0).path()).format() == FileName.Format.CSV
         ? csv(
             files,
-            sample(files, options, csv, (file, head) -> CsvSample.of(file, head, options)),
+            sample(
+                files,
+                options,
+                csv,
+                CsvSample.class,
+                (file, head) -> CsvSample.of(file, head, options)),
             options)
-        : json(files, sample(files, options, json, JsonSample::of), options);
+        : json(files, sample(files, options, json, JsonSample.class, JsonSample::of), options);
   }
 
   private static <T> List<Optional<T>> sample(
       List<DataFile> files,
       TextOptions options,
       Cache<Key, Optional<T>> cache,
+      Class<T> type,
       BiFunction<DataFile, TextBytes.Head, Optional<T>> sampler) {
     boolean whole =
         options.sample() != null
@@ -79,8 +89,23 @@ public final class TextTables {
     int budget =
         whole ? LARGE_FILE_HEAD : Math.max(MIN_HEAD, BUDGET / Integer.highestOneBit(files.size()));
     return files.parallelStream()
-        .map(file -> cache.get(new Key(file, options, budget, whole), key -> sample(key, sampler)))
+        .map(
+            file ->
+                cache.get(
+                    new Key(file, options, budget, whole),
+                    key ->
+                        whole && textSize(file) >= MIN_SAVED_BYTES
+                            ? saved(key, type, () -> sample(key, sampler))
+                            : sample(key, sampler)))
         .toList();
+  }
+
+  private static <T> Optional<T> saved(Key key, Class<T> type, Supplier<Optional<T>> reader) {
+    try {
+      return new SavedSamples(CacheFolder.create()).get(key.file(), key.options(), type, reader);
+    } catch (IOException noCacheFolder) {
+      return reader.get();
+    }
   }
 
   private static <T> Optional<T> sample(

@@ -7,6 +7,8 @@ import dev.stretto.catalog.files.folder.SchemaFolder;
 import dev.stretto.catalog.files.format.Opaque;
 import dev.stretto.catalog.files.format.Reader;
 import dev.stretto.engine.type.SqlText;
+import dev.stretto.model.error.ErrorCode;
+import dev.stretto.model.error.StrettoException;
 import dev.stretto.model.id.AttemptId;
 import dev.stretto.model.table.WriteHandle;
 import dev.stretto.model.table.Written;
@@ -103,6 +105,12 @@ final class StagedFiles implements TableWriter.Staging {
     for (int i = 0; i < keys.size(); i++) {
       String name = staged.getName(i).toString();
       String tagged = HiveNames.unescape(name.substring(name.lastIndexOf('=') + 1));
+      if (tagged.equals(VALUE_TAG)) {
+        throw new StrettoException(
+            ErrorCode.NOT_SUPPORTED,
+            "Partition column '%1$s' has an empty string, which Hive's folder names cannot tell from NULL. Write nullif(%1$s, '') or another value."
+                .formatted(keys.get(i)));
+      }
       folders.add(
           HiveNames.folder(
               keys.get(i), tagged.equals(NULL_TAG) ? null : tagged.substring(VALUE_TAG.length())));

@@ -127,9 +127,44 @@ final class DecimalArithmetic extends Chapter {
           + fail(ErrorCode.NUMERIC_VALUE_OUT_OF_RANGE, "Decimal overflow")
           + " END";
     }
+    String general = quotient("$0", dividend, "$1", divisor, result);
+    int dividendDigits = NARROW_DIGITS - Math.max(shift, dividend.scale());
+    int divisorDigits = NARROW_DIGITS - divisor.scale();
+    if ((dividend.precision() <= dividendDigits && divisor.precision() <= divisorDigits)
+        || dividendDigits <= dividend.scale()
+        || divisorDigits <= divisor.scale()) {
+      return general;
+    }
+    // Sums have wide types but mostly small values, and 64 bits divide many times faster.
+    Type top = Type.decimal(Math.min(dividend.precision(), dividendDigits), dividend.scale());
+    Type bottom = Type.decimal(Math.min(divisor.precision(), divisorDigits), divisor.scale());
+    return "CASE WHEN %s AND %s THEN %s ELSE %s END"
+        .formatted(
+            fits("$0", top),
+            fits("$1", bottom),
+            SqlText.cast(
+                quotient(SqlText.cast("$0", top), top, SqlText.cast("$1", bottom), bottom, result),
+                result),
+            SqlText.cast(general, result));
+  }
+
+  private static String fits(String value, Type type) {
+    String most =
+        BigDecimal.TEN
+            .pow(type.precision())
+            .subtract(BigDecimal.ONE)
+            .movePointLeft(type.scale())
+            .toPlainString();
+    return "abs(" + value + ") <= " + SqlText.literal(new Literal(type, most));
+  }
+
+  private static String quotient(
+      String top, Type dividend, String bottom, Type divisor, Type result) {
+    int shift = result.scale() - dividend.scale() + divisor.scale();
     if (dividend.precision() + shift > MAX_DIGITS) {
       return SqlText.cast(
-          "java_decimal_divide(CAST($0 AS VARCHAR), CAST($1 AS VARCHAR), " + result.scale() + ")",
+          "java_decimal_divide(CAST(%s AS VARCHAR), CAST(%s AS VARCHAR), %d)"
+              .formatted(top, bottom, result.scale()),
           result);
     }
     String integer =
@@ -137,8 +172,8 @@ final class DecimalArithmetic extends Chapter {
             ? "BIGINT"
             : "HUGEINT";
     String numerator =
-        "CAST(" + unscaled("$0", dividend) + " AS " + integer + ") * " + powerOfTen(shift);
-    return rounded(numerator, "CAST(" + unscaled("$1", divisor) + " AS " + integer + ")", result);
+        "CAST(" + unscaled(top, dividend) + " AS " + integer + ") * " + powerOfTen(shift);
+    return rounded(numerator, "CAST(" + unscaled(bottom, divisor) + " AS " + integer + ")", result);
   }
 
   private static String average(Invocation call) {

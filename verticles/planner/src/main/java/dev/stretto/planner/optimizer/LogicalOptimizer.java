@@ -17,7 +17,10 @@ public final class LogicalOptimizer {
 
   public static PlanNode optimize(PlanNode plan, Estimator estimator, Names names) {
     return new SharedSubplans(names)
-        .optimize(plan, LogicalOptimizer::placeFilters, part -> arrange(part, estimator, names));
+        .optimize(
+            new AggregateFusion(estimator, names).apply(plan),
+            LogicalOptimizer::placeFilters,
+            part -> arrange(part, estimator, names));
   }
 
   private static PlanNode placeFilters(PlanNode plan) {

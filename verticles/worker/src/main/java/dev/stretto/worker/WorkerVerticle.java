@@ -56,6 +56,7 @@ public final class WorkerVerticle extends VerticleBase {
   private final Facilities facilities;
   private final ExecutorService threads;
   private final TaskTable tasks;
+  private final SharedCores cores = new SharedCores();
   private final Map<NodeId, CoordinatorLink> coordinators = new HashMap<>();
   private final Map<Task, Activity> seen = new HashMap<>();
   private final Map<Task, Activity> reported = new HashMap<>();
@@ -277,7 +278,8 @@ public final class WorkerVerticle extends VerticleBase {
             slots.waitingTasks(),
             settings.memory().bytes(),
             exchange.outputs().memoryBytes(),
-            exchange.outputs().spilledBytes());
+            exchange.outputs().spilledBytes(),
+            cores.at(exchange.uri()));
     List<TaskUpdate> live =
         tasks.live().stream()
             .filter(task -> task.id().query().coordinator().equals(coordinator))

@@ -38,11 +38,7 @@ public final class Workers {
   }
 
   ClusterShape shape() {
-    List<NodeStatus> active = active();
-    return new ClusterShape(
-        active.size(),
-        active.stream().mapToInt(NodeStatus::slots).sum(),
-        active.stream().mapToLong(NodeStatus::memoryBytes).min().orElse(0));
+    return ClusterShape.of(active());
   }
 
   /** The share of a worker's memory that goes with one of its slots. */

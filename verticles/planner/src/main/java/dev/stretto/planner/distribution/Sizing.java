@@ -49,12 +49,13 @@ final class Sizing {
 
   /** About how many tasks a stage has. */
   int tasks() {
-    return Math.max(2, cluster.slots());
+    return Math.max(2, cluster.parallelism());
   }
 
   int buckets() {
     int asked = session.get(SessionProperties.HASH_PARTITION_COUNT);
-    return Math.min(asked > 0 ? asked : BUCKETS_PER_SLOT * tasks(), MAX_BUCKETS);
+    return Math.min(
+        asked > 0 ? asked : BUCKETS_PER_SLOT * Math.max(2, cluster.slots()), MAX_BUCKETS);
   }
 
   /** The distribution of the whole plan, if it is best run as one task. */

@@ -123,11 +123,7 @@ final class WorkerPool {
       List<Worker> fit = active.workers().stream().filter(worker -> !worker.benched).toList();
       Collection<Worker> serving =
           activeCount() == 0 ? draining : fit.isEmpty() ? active.workers() : fit;
-      shape =
-          new ClusterShape(
-              serving.size(),
-              serving.stream().mapToInt(Worker::slots).sum(),
-              serving.stream().mapToLong(worker -> worker.status().memoryBytes()).min().orElse(0));
+      shape = ClusterShape.of(serving.stream().map(Worker::status).toList());
     }
     return shape;
   }

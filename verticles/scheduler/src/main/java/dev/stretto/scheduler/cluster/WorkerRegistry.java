@@ -131,6 +131,7 @@ public final class WorkerRegistry {
             0,
             last.memoryBytes(),
             0,
-            0));
+            0,
+            last.cores()));
   }
 }

@@ -61,7 +61,7 @@ final class BucketPacking {
     sources = stage.remoteSources();
     partitioned = sources.stream().filter(source -> !source.replicated()).toList();
     asked = session.get(SessionProperties.HASH_PARTITION_COUNT);
-    slots = Math.max(2, cluster.slots());
+    slots = Math.max(2, cluster.parallelism());
     minTaskBytes = session.get(SessionProperties.SINGLE_TASK_MAX_SIZE) / 16.0;
     measured =
         session.get(SessionProperties.RUNTIME_OPTIMIZER_ENABLED)

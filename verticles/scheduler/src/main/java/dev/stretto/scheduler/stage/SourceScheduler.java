@@ -123,7 +123,7 @@ final class SourceScheduler implements StageScheduler {
       slot.release();
       return;
     }
-    int slots = Math.max(1, query.share().cluster().slots());
+    int slots = Math.max(1, query.share().cluster().parallelism());
     long buildBytes = replicated.result().weight() + stage.inputs().bytes();
     int maxGroups =
         underLimit

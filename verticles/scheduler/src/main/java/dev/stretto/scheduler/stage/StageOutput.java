@@ -1,5 +1,6 @@
 package dev.stretto.scheduler.stage;
 
+import dev.stretto.model.plan.Stage.Distribution;
 import dev.stretto.scheduler.event.Condition;
 import dev.stretto.scheduler.event.Turns;
 import java.util.HashMap;
@@ -68,6 +69,15 @@ public final class StageOutput {
 
   long bytesIn(List<Integer> buckets) {
     return buckets.stream().mapToLong(bucket -> bucketBytes.getOrDefault(bucket, 0L)).sum();
+  }
+
+  /**
+   * Whether attempts may be read as they run. Writers are scaled by sizes that only the end gives.
+   */
+  boolean streams() {
+    return !stage.plan().materialized()
+        && stage.consumers().stream()
+            .noneMatch(consumer -> consumer.plan().distribution() == Distribution.SCALED);
   }
 
   boolean hasRows() {

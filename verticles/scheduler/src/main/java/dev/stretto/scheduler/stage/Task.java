@@ -87,7 +87,7 @@ final class Task {
 
   /** A running attempt's rows may be streamed as soon as it has some. */
   void progressed(Attempt attempt) {
-    if (published == null && attempt.hasRows() && !stage.plan().materialized()) {
+    if (published == null && attempt.hasRows() && stage.output().streams()) {
       publish(attempt);
     }
     stage.attemptProgressed(attempt);

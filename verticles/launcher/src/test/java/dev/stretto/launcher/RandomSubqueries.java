@@ -8,15 +8,15 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Writes queries with nested, correlated subqueries over small tables of integers and NULLs. */
-final class RandomSubqueries {
+public final class RandomSubqueries {
   private final Random random;
   private int aliases;
 
-  RandomSubqueries(long seed) {
+  public RandomSubqueries(long seed) {
     this.random = new Random(seed);
   }
 
-  String query() {
+  public String query() {
     String tables =
         Stream.of("t0", "t1", "t2")
             .map(name -> name + "(a, b) AS (" + rows() + ")")

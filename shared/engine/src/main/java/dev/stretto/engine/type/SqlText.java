@@ -1,5 +1,7 @@
 package dev.stretto.engine.type;
 
+import dev.stretto.model.error.ErrorCode;
+import dev.stretto.model.error.StrettoException;
 import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.type.Type;
 import java.time.LocalDate;
@@ -95,6 +97,9 @@ public final class SqlText {
             .atZone(zone)
             .toInstant()
             .toEpochMilli();
+    if (Math.abs(millis) >= Zoned.MILLIS_LIMIT) {
+      throw new StrettoException(ErrorCode.INVALID_FUNCTION_ARGUMENT, Zoned.OUT_OF_RANGE);
+    }
     return Zoned.of(Long.toString(millis), zone);
   }
 }

@@ -16,6 +16,12 @@ import java.util.TreeSet;
  * keeps every part positive, without which equal totals would not be equal.
  */
 public final class Zoned {
+  /** No value is this far from 1970. Presto's values wrap around here. */
+  public static final long MILLIS_LIMIT = 1L << 51;
+
+  public static final String OUT_OF_RANGE =
+      "A timestamp with time zone must be within 71,000 years of 1970";
+
   private static final long BIAS = 4_500_000_000_000_000L;
   private static final long MICROS_PER_DAY = 86_400_000_000L;
   private static final int MAX_OFFSET_MINUTES = 18 * 60;

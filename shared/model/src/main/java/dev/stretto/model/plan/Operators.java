@@ -18,6 +18,9 @@ public final class Operators {
   public static final String DISTINCT_FROM = "$distinct_from";
   public static final String IS_NULL = "$is_null";
 
+  /** A real or double as a bigint that tells the two zeros apart, and is one for every NaN. */
+  public static final String BITS = "$bits";
+
   /** A value and two bounds. Unlike the two comparisons, it is NULL whenever a bound is. */
   public static final String BETWEEN = "$between";
 

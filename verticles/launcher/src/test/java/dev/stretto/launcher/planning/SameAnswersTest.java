@@ -131,7 +131,7 @@ class SameAnswersTest {
     }
   }
 
-  private static ClientSession session(String settings) {
+  static ClientSession session(String settings) {
     ClientSession session =
         TestCluster.session()
             .catalog("files")

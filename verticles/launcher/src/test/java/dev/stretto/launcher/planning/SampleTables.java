@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.StringJoiner;
 import org.junit.jupiter.api.Assumptions;
 
 /**
@@ -20,6 +21,8 @@ final class SampleTables implements AutoCloseable {
   private final Connection duckdb;
   private final Path folder;
   private final Map<String, Answer> answers = new HashMap<>();
+
+  private final StringJoiner inPresto = new StringJoiner(", ");
 
   SampleTables(Path folder) throws SQLException, IOException {
     this.folder = folder;
@@ -35,12 +38,18 @@ final class SampleTables implements AutoCloseable {
 
   private void create(String name, int rows, int files, String id, String key)
       throws SQLException, IOException {
-    execute(
+    String select =
         """
-        CREATE TABLE %s AS SELECT %s AS id, CASE WHEN i %% 17 > 0 THEN %s END AS k,
-          CASE WHEN i %% 11 > 0 THEN i * 3 %% 20 END AS v, CASE WHEN i %% 13 > 0 THEN 's' || i %% 6 END AS s
-        FROM range(%d) t(i)"""
-            .formatted(name, id, key, rows));
+        SELECT %s AS id, CASE WHEN i %% 17 > 0 THEN %s END AS k,
+          CASE WHEN i %% 11 > 0 THEN i * 3 %% 20 END AS v,
+          CASE WHEN i %% 13 > 0 THEN 's' || CAST(i %% 6 AS varchar) END AS s"""
+            .formatted(id, key);
+    execute("CREATE TABLE %s AS %s FROM range(%d) t(i)".formatted(name, select, rows));
+    inPresto.add(
+        """
+        %s AS (%s FROM (SELECT a * 100 + b AS i FROM UNNEST(sequence(0, %d)) x(a), UNNEST(sequence(0, 99)) y(b))
+          WHERE i < %d)"""
+            .formatted(name, select.replace("//", "/"), rows / 100, rows));
     Path table = Files.createDirectories(folder.resolve(name));
     for (int file = 0; file < files; file++) {
       execute(
@@ -48,6 +57,11 @@ final class SampleTables implements AutoCloseable {
               .formatted(
                   name, rows / files, rows / files * file, table.resolve(file + ".parquet")));
     }
+  }
+
+  /** The query with the tables written out, for a Presto that cannot read their files. */
+  String selfContained(String sql) {
+    return "WITH " + inPresto + " SELECT * FROM (" + sql + ")";
   }
 
   private void execute(String sql) throws SQLException {

@@ -61,9 +61,9 @@ final class FunctionCalls {
     if (kind == Declaration.Kind.AGGREGATE) {
       return aggregate();
     }
-    if (node.isDistinct() || node.getFilter().isPresent() || node.getOrderBy().isPresent()) {
-      throw Errors.invalid(
-          node, "DISTINCT, FILTER and ORDER BY are only valid for aggregation functions");
+    // Presto ignores DISTINCT here.
+    if (node.getFilter().isPresent() || node.getOrderBy().isPresent()) {
+      throw Errors.invalid(node, "FILTER and ORDER BY are only valid for aggregation functions");
     }
     return call(analyzer);
   }

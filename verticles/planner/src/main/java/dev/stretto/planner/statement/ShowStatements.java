@@ -17,7 +17,6 @@ import dev.stretto.engine.function.FunctionTable;
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.error.StrettoException;
 import dev.stretto.model.message.Planning.Answered;
-import dev.stretto.model.type.Column;
 import dev.stretto.model.type.Type;
 import dev.stretto.planner.analysis.Errors;
 import dev.stretto.planner.analysis.NameFilters;
@@ -60,7 +59,7 @@ final class ShowStatements {
     } else if (statement instanceof ShowFunctions show) {
       rows = functions(like(show.getLikePattern(), show.getEscape()));
     } else if (statement instanceof ShowStats show) {
-      rows = statistics(show);
+      rows = new Statistics(request).of(show);
     } else if (statement instanceof ShowCreate show) {
       rows = definition(show);
     }
@@ -126,40 +125,6 @@ final class ShowStatements {
       }
     }
     return rows;
-  }
-
-  private RowSet statistics(ShowStats show) {
-    if (!(show.getRelation() instanceof com.facebook.presto.sql.tree.Table named)) {
-      throw Errors.notSupported(show, "SHOW STATS is supported only for a table");
-    }
-    TableName name = request.name(named.getName(), show);
-    Table table =
-        metadata
-            .table(name)
-            .orElseThrow(
-                () ->
-                    metadata.columns(name).isPresent()
-                        ? Errors.notSupported(show, "Views and system tables have no statistics")
-                        : metadata.missing(name, show));
-    RowSet rows =
-        new RowSet(
-            "column_name,data_size:double,distinct_values_count:double,nulls_fraction:double,"
-                + "row_count:double,low_value,high_value,histogram");
-    for (int i = 0; i < table.columns().size(); i++) {
-      Column column = table.columns().get(i);
-      Table.ColumnStatistics known = table.statistics().get(i);
-      boolean text = column.type().isText();
-      rows.add(
-          column.name(),
-          text ? (Object) Math.rint(known.averageBytes() * table.rows()) : null,
-          known.distinctValues(),
-          known.nullFraction(),
-          null,
-          text ? null : known.low(),
-          text ? null : known.high(),
-          null);
-    }
-    return rows.add(null, null, null, null, table.rows(), null, null, null);
   }
 
   private RowSet definition(ShowCreate show) {

@@ -109,7 +109,7 @@ public final class StatementPlanner {
     return new Planned(plan, rows.columns(), null, null, analyze);
   }
 
-  private static Output output(RelationPlan rows) {
+  static Output output(RelationPlan rows) {
     return new Output(
         rows.plan(), rows.symbols(), rows.columns().stream().map(Column::name).toList());
   }
@@ -126,6 +126,17 @@ public final class StatementPlanner {
       }
     }
     Statement statement = explain.getStatement();
+    if (statement instanceof Execute execute) {
+      PreparedStatements prepared = new PreparedStatements(request);
+      return prepared.execute(
+          prepared.text(execute.getName()),
+          execute.getParameters(),
+          (inner, bound) ->
+              explain(
+                  inner,
+                  new Explain(
+                      bound, explain.isAnalyze(), explain.isVerbose(), explain.getOptions())));
+    }
     if (explain.isAnalyze()
         && (statement instanceof Insert || statement instanceof CreateTableAsSelect)) {
       Planning write = plan(request, statement);

@@ -3,6 +3,7 @@ package dev.stretto.planner.subquery;
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.plan.AggregateCall;
 import dev.stretto.model.plan.Expr;
+import dev.stretto.model.plan.Expr.Call;
 import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.plan.Expr.Symbol;
 import dev.stretto.model.plan.Exprs;
@@ -14,9 +15,11 @@ import dev.stretto.model.plan.PlanNode.JoinKind;
 import dev.stretto.model.plan.PlanNode.Limit;
 import dev.stretto.model.plan.PlanNode.Project;
 import dev.stretto.model.plan.PlanNode.Sort;
+import dev.stretto.model.plan.Plans;
 import dev.stretto.model.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Turns the subqueries of expressions into joins. */
@@ -137,8 +140,31 @@ public final class SubqueryJoins {
       Expr test = Exprs.predicate(subquery.operator(), subquery.operand(), bound);
       witnesses.add(all ? Forms.not(test) : test);
     }
-    Expr found = threeValued(witnesses.stream().reduce(Forms::or).orElseThrow(), subquery, counts);
-    return new Joined(aggregate(outer, subquery.plan(), calls), all ? Forms.not(found) : found);
+    Expr witnessed = witnesses.stream().reduce(Forms::or).orElseThrow();
+    PlanNode values = subquery.plan();
+    if (column.type().isFloating()) {
+      Symbol isNan = names.symbol("is_nan", Type.BOOLEAN);
+      Symbol hasNan = names.like(isNan);
+      values =
+          Plans.extend(
+              values, Map.of(isNan, Exprs.predicate("is_nan", Exprs.cast(column, Type.DOUBLE))));
+      calls.add(AggregateCall.of(hasNan, "bool_or", isNan));
+      witnessed =
+          inAnyOrder(witnessed, hasNan, all || subquery.operator().equals(Operators.NOT_EQUAL));
+    }
+    Expr found = threeValued(witnessed, subquery, counts);
+    return new Joined(aggregate(outer, values, calls), all ? Forms.not(found) : found);
+  }
+
+  /** Presto takes a NaN as the bound only if it comes first, so it may have two answers. */
+  private static Expr inAnyOrder(Expr witnessed, Symbol hasNan, boolean nanIsWitness) {
+    return Forms.when(
+        Forms.and(hasNan, nanIsWitness ? Forms.not(witnessed) : witnessed),
+        Forms.fail(
+            ErrorCode.NOT_SUPPORTED,
+            "A NaN among the values of ANY or ALL would decide the result; filter it out with is_nan",
+            Type.BOOLEAN),
+        witnessed);
   }
 
   private static List<String> extremes(String operator, boolean all) {
@@ -152,9 +178,18 @@ public final class SubqueryJoins {
   /** Presto looks the operand up in a set, where NaN and nested NULLs match themselves. */
   private static Expr isMember(Expr operand, PlanNode candidates) {
     Symbol candidate = column(candidates);
-    return operand.type().isFloating() || !operand.type().fields().isEmpty()
-        ? Forms.and(Forms.not(Forms.isNull(candidate)), Forms.alike(operand, candidate))
-        : Forms.equal(operand, candidate);
+    if (!operand.type().isFloating() && operand.type().fields().isEmpty()) {
+      return Forms.equal(operand, candidate);
+    }
+    return Forms.and(
+        Forms.not(Forms.isNull(candidate)), Forms.alike(identity(operand), identity(candidate)));
+  }
+
+  /** In that set the two zeros differ. */
+  private static Expr identity(Expr value) {
+    return value.type().isFloating()
+        ? new Call(Operators.BITS, List.of(value), Type.BIGINT)
+        : value;
   }
 
   private static Expr threeValued(Expr found, Subquery subquery, Counts counts) {

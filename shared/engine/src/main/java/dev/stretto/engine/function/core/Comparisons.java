@@ -48,6 +48,10 @@ public final class Comparisons extends Chapter {
                     + call.print(Exprs.and(bounds(call.value(0), call.value(1), call.value(2))))
                     + " END")
         .neverFails();
+    scalar(
+            Operators.BITS + "(T:floating) -> bigint",
+            "CASE WHEN isnan($0) THEN -1 ELSE CAST(CAST(CAST($0 AS DOUBLE) AS BIT) AS BIGINT) END")
+        .neverFails();
     scalar("$nan_to_null(T:floating) -> T", "CASE WHEN NOT isnan($0) THEN $0 END").neverFails();
     scalar(
             "$distinct_from(T, T) -> boolean",

@@ -100,10 +100,12 @@ final class DateTimeFunctions extends LibraryChapter {
   private void unixTimes() {
     String millis = "CAST(" + choose("isnan($0)", "0", "floor($0 * 1000 + 0.5)") + " AS BIGINT)";
     scalar("from_unixtime(double) -> timestamp", call -> Moment.inSession(call, millis).toResult());
-    scalar("from_unixtime(double, varchar) -> timestamptz", Zoned.of(millis, "java_zone_key($1)"));
+    scalar(
+        "from_unixtime(double, varchar) -> timestamptz",
+        call -> Moment.zoned(call, millis, "java_zone_key($1)"));
     scalar(
         "from_unixtime(double, bigint, bigint) -> timestamptz",
-        Zoned.of(millis, "java_offset_key(($1 * 60 + $2) * 60000)"));
+        call -> Moment.zoned(call, millis, "java_offset_key(($1 * 60 + $2) * 60000)"));
     scalar(
             "to_unixtime(T:timestamp|timestamptz) -> double",
             call -> "CAST(" + Moment.of(call, 0).millis() + " AS DOUBLE) / 1000")
@@ -149,7 +151,8 @@ final class DateTimeFunctions extends LibraryChapter {
 
   private static String moved(Invocation call, String zone) {
     Moment moment = Moment.of(call, 0);
-    return Zoned.of(
+    return Moment.zoned(
+        call,
         call.type(0).is(Type.Kind.TIME_WITH_TIME_ZONE)
             ? "java_zone_move_time(%s, %s, %d)"
                 .formatted(moment.arguments(), zone, call.startMillis())

@@ -48,7 +48,8 @@ record Moment(Invocation call, String millis, String zone) {
     return call.let(
         text,
         both ->
-            Zoned.of(
+            zoned(
+                call,
                 "CAST(split_part(" + both + ", ' ', 1) AS BIGINT)",
                 "java_zone_key(split_part(" + both + ", ' ', 2))"));
   }
@@ -106,8 +107,21 @@ record Moment(Invocation call, String millis, String zone) {
       case TIMESTAMP -> in(sessionZone(call)).wallClock();
       case TIME -> "CAST(epoch_ms(" + onFirstDay() + " + " + firstOffset(call) + ") AS TIME)";
       case TIME_WITH_TIME_ZONE -> Zoned.of(onFirstDay(), zone);
-      default -> Zoned.of(millis, zone);
+      default -> zoned(call, millis, zone);
     };
+  }
+
+  /** SQL for a timestamp with a time zone, or an error if none can hold the instant. */
+  static String zoned(Invocation call, String millis, String zone) {
+    return Zoned.of(
+        call.let(
+            millis,
+            instant ->
+                LibraryChapter.choose(
+                    "abs(" + instant + ") >= " + Zoned.MILLIS_LIMIT,
+                    LibraryChapter.invalid(Zoned.OUT_OF_RANGE),
+                    instant)),
+        zone);
   }
 
   private String onFirstDay() {

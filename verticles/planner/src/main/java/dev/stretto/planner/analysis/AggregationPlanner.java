@@ -116,7 +116,7 @@ final class AggregationPlanner {
               .noneMatch(
                   symbol -> own.contains(symbol) || analysis.deferred().containsKey(symbol))) {
         throw new StrettoException(
-            ErrorCode.NOT_SUPPORTED,
+            ErrorCode.SYNTAX_ERROR,
             "An aggregate in a subquery cannot read only columns of the outer query");
       }
     }

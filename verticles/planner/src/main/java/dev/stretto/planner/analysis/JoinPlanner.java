@@ -103,7 +103,7 @@ final class JoinPlanner {
     for (Symbol part : left.pending(List.of(condition))) {
       Block side = reads(part, rightRows) ? right : left;
       if (side == right && reads(part, leftRows)) {
-        throw Errors.notSupported(
+        throw Errors.invalid(
             node, "A subquery in an outer join's condition cannot read both sides of the join");
       }
       side.compute(List.of(part));

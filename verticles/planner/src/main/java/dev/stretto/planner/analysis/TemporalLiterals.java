@@ -1,5 +1,6 @@
 package dev.stretto.planner.analysis;
 
+import java.time.LocalDateTime;
 import com.facebook.presto.sql.tree.CurrentTime;
 import com.facebook.presto.sql.tree.IntervalLiteral;
 import com.facebook.presto.sql.tree.Node;
@@ -67,7 +68,7 @@ final class TemporalLiterals {
         "timestamp",
         parts ->
             zoned(
-                day(parts) + " " + MILLIS.format(clock(parts)),
+                existingReading(parts),
                 parts,
                 Type.TIMESTAMP,
                 Type.TIMESTAMP_WITH_TIME_ZONE));
@@ -143,6 +144,16 @@ final class TemporalLiterals {
     } catch (DateTimeException | ArithmeticException e) {
       throw Errors.invalid(node, complaint);
     }
+  }
+
+  /** Refuses a time that the zone's clocks skip. */
+  private static String existingReading(Matcher parts) {
+    LocalDateTime reading = day(parts).atTime(clock(parts));
+    String zone = parts.group("zone");
+    if (zone != null && ZoneId.of(zoneName(zone)).getRules().getValidOffsets(reading).isEmpty()) {
+      throw new DateTimeException(reading + " does not exist in " + zone);
+    }
+    return reading.toLocalDate() + " " + MILLIS.format(reading);
   }
 
   private static LocalDate day(Matcher parts) {

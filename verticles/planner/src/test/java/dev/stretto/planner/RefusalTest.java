@@ -29,8 +29,8 @@ class RefusalTest {
       SELECT 1 FROM nation WHERE count(*) > 1 | SYNTAX_ERROR | line 1:28: WHERE clause cannot contain aggregations
       SELECT CAST(1 AS number) | SYNTAX_ERROR | line 1:8: Unknown type: number
       SELECT TIMESTAMP '2021-02-30 10:00' | SYNTAX_ERROR | line 1:8: '2021-02-30 10:00' is not a valid timestamp
-      SELECT 1 FROM nation NATURAL JOIN region | NOT_SUPPORTED | line 1:15: Natural join
-      WITH RECURSIVE t AS (SELECT 1) TABLE t | NOT_SUPPORTED | line 1:1: Recursive WITH
+      SELECT 1 FROM nation NATURAL JOIN region | SYNTAX_ERROR | line 1:15: Natural join
+      WITH RECURSIVE t AS (SELECT 1) TABLE t | SYNTAX_ERROR | line 1:1: Recursive WITH
       SELECT (SELECT max(r.name)) FROM region r | NOT_SUPPORTED | line 1:9: An aggregate in a subquery
       DELETE FROM nation | NOT_SUPPORTED | line 1:1: DELETE is not supported
       SET SESSION query_priority = 0 | INVALID_SESSION_PROPERTY | line 1:1: query_priority is invalid

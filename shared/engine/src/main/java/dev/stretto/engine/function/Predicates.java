@@ -68,7 +68,7 @@ record Predicates(ExprPrinter printer) {
     boolean plain =
         type.fields().isEmpty()
             && (!type.isFloating() || candidates.stream().allMatch(Predicates::isOrdinaryConstant));
-    UnaryOperator<String> test =
+    UnaryOperator<String> matches =
         sql ->
             plain
                 ? candidates.stream()
@@ -80,12 +80,35 @@ record Predicates(ExprPrinter printer) {
                             printer.print(
                                 Exprs.predicate(Operators.EQUAL, printer.embed(sql, type), each)))
                     .collect(Collectors.joining(" OR ", "(", ")"));
+    UnaryOperator<String> test =
+        isLookedUp(value, candidates)
+            ? sql -> unlessPartlyNull(printer.embed(sql, type), matches.apply(sql))
+            : matches;
     boolean direct =
         value instanceof Symbol
             || (plain
                 && FunctionTable.isDeterministic(value)
                 && (candidates.size() <= MAX_INLINE_CANDIDATES || !FunctionTable.mayFail(value)));
     return direct ? test.apply(printer.print(value)) : printer.let(printer.print(value), test);
+  }
+
+  /** Presto looks a row or array up among constants by its hash, which a NULL inside spoils. */
+  private static boolean isLookedUp(Expr value, List<Expr> candidates) {
+    return !value.type().fields().isEmpty()
+        && !Exprs.symbols(value).isEmpty()
+        && candidates.stream().distinct().count() > 1
+        && candidates.stream().allMatch(Predicates::isConstantWithoutNull);
+  }
+
+  private static boolean isConstantWithoutNull(Expr expr) {
+    return expr instanceof Call call
+        ? call.arguments().stream().allMatch(Predicates::isConstantWithoutNull)
+        : expr instanceof Expr.Literal literal && literal.text() != null;
+  }
+
+  private String unlessPartlyNull(Expr value, String sql) {
+    String same = printer.print(Exprs.predicate(Operators.EQUAL, value, value));
+    return "(CASE WHEN (" + same + ") IS NOT NULL THEN " + sql + " END)";
   }
 
   /** A bare integer takes the value's type, and is quicker to parse than a cast. */

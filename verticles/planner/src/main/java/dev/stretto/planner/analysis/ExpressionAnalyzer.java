@@ -349,8 +349,16 @@ final class ExpressionAnalyzer extends AstVisitor<Expr, Void> {
 
   @Override
   protected Expr visitAtTimeZone(AtTimeZone node, Void unused) {
-    return operator(
-        Operators.AT_TIME_ZONE, "AT TIME ZONE", List.of(node.getValue(), node.getTimeZone()));
+    Expr value = analyze(node.getValue());
+    if (value.type().is(Type.Kind.DATE)) {
+      throw Errors.invalid(
+          node.getValue(),
+          "Type of value must be a time or timestamp with or without time zone (actual date)");
+    }
+    Call moved =
+        Typing.operator(Operators.AT_TIME_ZONE, "AT TIME ZONE", value, analyze(node.getTimeZone()));
+    analysis.parameters().observe(List.of(node.getValue(), node.getTimeZone()), moved.arguments());
+    return moved;
   }
 
   @Override

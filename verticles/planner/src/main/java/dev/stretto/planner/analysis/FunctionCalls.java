@@ -22,12 +22,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Analyzes one call of a scalar, aggregate or window function. */
 final class FunctionCalls {
+  /** On any other function Presto accepts IGNORE NULLS and does nothing with it. */
+  private static final Set<String> CAN_SKIP_NULLS =
+      Set.of("first_value", "last_value", "nth_value", "lag", "lead");
+
   private final ExpressionAnalyzer analyzer;
   private final FunctionCall node;
   private final String name;
@@ -124,7 +129,7 @@ final class FunctionCalls {
         new Deferred.Windowed(
             name,
             call.arguments(),
-            node.isIgnoreNulls(),
+            node.isIgnoreNulls() && CAN_SKIP_NULLS.contains(name),
             inside.analyze(window.getPartitionBy()),
             order,
             frame);

@@ -48,7 +48,7 @@ final class JoinPlanner {
   RelationPlan plan() {
     JoinCriteria criteria = node.getCriteria().orElse(null);
     if (criteria instanceof NaturalJoin) {
-      throw Errors.notSupported(node, "Natural join not supported");
+      throw Errors.invalid(node, "Natural join not supported");
     }
     QueryPlanner planner = new QueryPlanner(analysis);
     RelationPlan left = planner.relation(node.getLeft(), scope);
@@ -109,8 +109,7 @@ final class JoinPlanner {
       side.compute(List.of(part));
     }
     if (correlated && kind != JoinKind.LEFT) {
-      throw Errors.notSupported(
-          node, "The right side of a " + kind + " join cannot read its left side");
+      throw Errors.invalid(node, "The right side of a " + kind + " join cannot read its left side");
     }
     return correlated
         ? lateral.join(kind, left.plan(), right.plan(), condition)

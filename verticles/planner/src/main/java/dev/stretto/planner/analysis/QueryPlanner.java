@@ -105,7 +105,7 @@ final class QueryPlanner {
 
   private Scope with(With with, Scope outer) {
     if (with.isRecursive()) {
-      throw Errors.notSupported(with, "Recursive WITH queries are not supported");
+      throw Errors.invalid(with, "Recursive WITH queries are not supported");
     }
     Scope scope = outer.with(List.of());
     for (WithQuery named : with.getQueries()) {

@@ -1,11 +1,11 @@
 package dev.stretto.planner.analysis;
 
-import java.time.LocalDateTime;
 import com.facebook.presto.sql.tree.CurrentTime;
 import com.facebook.presto.sql.tree.IntervalLiteral;
 import com.facebook.presto.sql.tree.Node;
 import com.facebook.presto.sql.tree.TimeLiteral;
 import com.facebook.presto.sql.tree.TimestampLiteral;
+import dev.stretto.engine.function.library.eval.TimeZones;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.session.Session;
@@ -14,6 +14,7 @@ import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -67,11 +68,7 @@ final class TemporalLiterals {
         TIMESTAMP,
         "timestamp",
         parts ->
-            zoned(
-                existingReading(parts),
-                parts,
-                Type.TIMESTAMP,
-                Type.TIMESTAMP_WITH_TIME_ZONE));
+            zoned(existingReading(parts), parts, Type.TIMESTAMP, Type.TIMESTAMP_WITH_TIME_ZONE));
   }
 
   static Literal time(TimeLiteral node) {
@@ -85,7 +82,7 @@ final class TemporalLiterals {
 
   static Literal current(CurrentTime node, Session session) {
     if (node.getPrecision() != null) {
-      throw Errors.notSupported(node, "non-default precision not yet supported");
+      throw Errors.invalid(node, "non-default precision not yet supported");
     }
     ZonedDateTime now =
         Instant.ofEpochMilli(session.startMillis()).atZone(ZoneId.of(session.timeZone()));
@@ -185,12 +182,14 @@ final class TemporalLiterals {
   private static String zoneName(String text) {
     Matcher offset = SHORT_OFFSET.matcher(text);
     int sign = text.contains("-") ? -1 : 1;
-    ZoneId zone =
-        offset.matches()
-            ? ZoneOffset.ofHoursMinutes(
-                sign * Integer.parseInt(offset.group(2)),
-                sign * Integer.parseInt(Objects.requireNonNullElse(offset.group(3), "0")))
-            : ZoneId.of(text);
+    if (offset.matches()) {
+      ZoneOffset written =
+          ZoneOffset.ofHoursMinutes(
+              sign * Integer.parseInt(offset.group(2)),
+              sign * Integer.parseInt(Objects.requireNonNullElse(offset.group(3), "0")));
+      return TimeZones.ofOffset(written.getTotalSeconds() / 60);
+    }
+    ZoneId zone = ZoneId.of(text);
     return zone.normalized().equals(ZoneOffset.UTC) ? "UTC" : zone.getId();
   }
 }

@@ -1,5 +1,6 @@
 package dev.stretto.planner.parser;
 
+import com.facebook.presto.spi.PrestoException;
 import com.facebook.presto.sql.parser.CaseInsensitiveStream;
 import com.facebook.presto.sql.parser.ParsingException;
 import com.facebook.presto.sql.parser.ParsingOptions;
@@ -52,7 +53,7 @@ public final class StatementParser {
           Math.max(1, e.getColumnNumber()),
           ErrorCode.SYNTAX_ERROR,
           e.getErrorMessage());
-    } catch (IllegalArgumentException | UnsupportedOperationException e) {
+    } catch (IllegalArgumentException | UnsupportedOperationException | PrestoException e) {
       throw new StrettoException(ErrorCode.SYNTAX_ERROR, String.valueOf(e.getMessage()), e);
     }
   }

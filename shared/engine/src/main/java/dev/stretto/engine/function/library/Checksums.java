@@ -1,5 +1,6 @@
 package dev.stretto.engine.function.library;
 
+import dev.stretto.engine.function.Declaration;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import net.jpountz.xxhash.XXHashFactory;
@@ -14,20 +15,33 @@ final class Checksums extends LibraryChapter {
     checksum("T:integral", "java_checksum_integer($0)");
     checksum("date", "java_checksum_integer($0 - DATE '1970-01-01')");
     checksum("timestamp", "java_checksum_integer(epoch_ms($0))");
+    checksum("boolean", "java_checksum_hash(CASE WHEN $0 THEN 1231 WHEN NOT $0 THEN 1237 END)");
+    checksum("real", "java_checksum_real($0)");
     checksum("double", "java_checksum_double($0)");
     checksum("varchar", "java_checksum_text($0)");
+    checksum("char", "java_checksum_text($0)");
+    checksum("varbinary", "java_checksum_hex(hex($0))");
+    checksum("decimal", "java_checksum_hash(CAST(replace(CAST($0 AS VARCHAR), '.', '') AS BIGINT))")
+        .when(types -> types.get(0).precision() <= 18);
+    helper("java_checksum_hash(bigint) -> bigint", a -> a.bigint(0) * PRIME);
+    helper("java_checksum_hex(varchar) -> bigint", a -> hash(bytes(a, 0)) * PRIME);
+    helper(
+        "java_checksum_real(real) -> bigint",
+        a -> mix(Float.floatToIntBits((float) a.number(0))) * PRIME);
     helper("java_checksum_integer(bigint) -> bigint", a -> mix(a.bigint(0)) * PRIME);
     helper(
         "java_checksum_double(double) -> bigint",
         a -> mix(Double.doubleToLongBits(a.number(0))) * PRIME);
-    helper("java_checksum_text(varchar) -> bigint", a -> hash(a.text(0)) * PRIME);
+    helper(
+        "java_checksum_text(varchar) -> bigint",
+        a -> hash(a.text(0).getBytes(StandardCharsets.UTF_8)) * PRIME);
     helper(
         "java_checksum_bytes(varchar) -> varchar",
         a -> "%016x".formatted(Long.reverseBytes(new BigInteger(a.text(0)).longValue())));
   }
 
-  private void checksum(String type, String term) {
-    aggregate(
+  private Declaration checksum(String type, String term) {
+    return aggregate(
         "checksum(" + type + ") -> varbinary",
         "unhex(java_checksum_bytes(CAST(@sum(coalesce(" + term + ", " + PRIME + ")) AS VARCHAR)))");
   }
@@ -36,8 +50,7 @@ final class Checksums extends LibraryChapter {
     return Long.rotateLeft(value * SECOND_PRIME, 31) * PRIME;
   }
 
-  private static long hash(String text) {
-    byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+  private static long hash(byte[] bytes) {
     return XXHashFactory.safeInstance().hash64().hash(bytes, 0, bytes.length, 0);
   }
 }

@@ -21,13 +21,13 @@ public final class DateTimeText {
   private static final long MILLIS_PER_DAY = CalendarUnit.DAY.millis();
   private static final String DATE = "(?<year>[+-]?\\d{1,9})-(?<month>\\d\\d?)-(?<day>\\d\\d?)";
   private static final String TIME =
-      "(?<hour>\\d\\d?):(?<minute>\\d\\d?)(?::(?<second>\\d\\d?)(?:\\.(?<fraction>\\d{1,9}))?)?";
+      "(?<hour>\\d\\d?):(?<minute>\\d\\d?)(?::(?<second>\\d\\d?)(?:\\.(?<fraction>\\d{1,%d}))?)?";
   private static final String ZONE = " ?(?<zone>[+-]\\d\\d(?::?\\d\\d)?|[A-Za-z][\\w/+-]*)";
   private static final Pattern DATE_TEXT = Pattern.compile(DATE);
-  private static final Pattern TIME_TEXT = Pattern.compile(TIME);
-  private static final Pattern ZONED_TIME_TEXT = Pattern.compile(TIME + ZONE);
+  private static final Pattern TIME_TEXT = Pattern.compile(TIME.formatted(3));
+  private static final Pattern ZONED_TIME_TEXT = Pattern.compile(TIME.formatted(3) + ZONE);
   private static final Pattern TIMESTAMP_TEXT =
-      Pattern.compile(DATE + "(?: " + TIME + ")?(?:" + ZONE + ")?");
+      Pattern.compile(DATE + "(?: " + TIME.formatted(9) + ")?(?:" + ZONE + ")?");
   private static final Pattern DURATION = Pattern.compile("\\s*(\\d+(?:\\.\\d+)?)\\s*([a-z]+)\\s*");
   private static final Map<String, Long> NANOS_PER_UNIT =
       Map.of(

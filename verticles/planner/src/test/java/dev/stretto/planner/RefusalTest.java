@@ -31,7 +31,8 @@ class RefusalTest {
       SELECT TIMESTAMP '2021-02-30 10:00' | SYNTAX_ERROR | line 1:8: '2021-02-30 10:00' is not a valid timestamp
       SELECT 1 FROM nation NATURAL JOIN region | SYNTAX_ERROR | line 1:15: Natural join
       WITH RECURSIVE t AS (SELECT 1) TABLE t | SYNTAX_ERROR | line 1:1: Recursive WITH
-      SELECT (SELECT max(r.name)) FROM region r | NOT_SUPPORTED | line 1:9: An aggregate in a subquery
+      SELECT (SELECT max(r.name)) FROM region r | SYNTAX_ERROR | line 1:9: An aggregate in a subquery
+      SELECT 1 FROM nation GROUP BY filter(ARRAY[1], x -> true) | SYNTAX_ERROR | GROUP BY does not support lambda
       DELETE FROM nation | NOT_SUPPORTED | line 1:1: DELETE is not supported
       SET SESSION query_priority = 0 | INVALID_SESSION_PROPERTY | line 1:1: query_priority is invalid
       EXECUTE nope | NOT_FOUND | line 1:9: Prepared statement not found: nope

@@ -69,7 +69,20 @@ class StatementTest {
   }
 
   @Test
+  void estimatesTheStatisticsOfAQuery() {
+    List<List<String>> rows =
+        rows("SHOW STATS FOR (SELECT nationkey k FROM nation WHERE regionkey = 1)");
+    assertThat(rows.get(0)).startsWith("k");
+    assertThat(rows.get(1).get(4)).isEqualTo("5.0");
+  }
+
+  @Test
   void explainsWithoutRunning() {
+    assertThat(
+            rows("EXPLAIN EXECUTE p USING 1234", "SELECT name FROM region WHERE regionkey < ?")
+                .get(0)
+                .get(0))
+        .contains("tpch.tiny.region", "1234");
     assertThat(rows("EXPLAIN SELECT name FROM region").get(0).get(0)).contains("tpch.tiny.region");
     assertThat(((Planned) Statements.plan("EXPLAIN ANALYZE SELECT 1")).analyze()).isTrue();
   }

@@ -30,6 +30,9 @@ import java.util.stream.Collectors;
  * in which they differ become filters of their calls.
  */
 final class AggregateFusion {
+  /** These give the same from no partial results as from no rows. */
+  private static final Set<String> FUNCTIONS = Set.of("count", "sum", "min", "max", "avg");
+
   /** An aggregate's tests and calls, over the scans that all its rivals will use. */
   private record Member(Aggregate original, Set<Expr> conditions, List<AggregateCall> calls) {}
 
@@ -99,7 +102,7 @@ final class AggregateFusion {
             .map(call -> call.withArguments(call.arguments().stream().map(common).toList()))
             .toList();
     if (!calls.isEmpty()
-        && calls.stream().allMatch(AggregateFusion::canBeFiltered)
+        && calls.stream().allMatch(this::canBeFiltered)
         && conditions.stream().noneMatch(FunctionTable::mayFail)) {
       Set<Expr> joins =
           conditions.stream()
@@ -111,12 +114,13 @@ final class AggregateFusion {
     }
   }
 
-  /** The engine computes a call's arguments for rows that its filter drops, too. */
-  private static boolean canBeFiltered(AggregateCall call) {
+  /** A call's argument will be computed for the other members' rows too. */
+  private boolean canBeFiltered(AggregateCall call) {
     return !call.distinct()
         && call.filter() == null
         && call.order().isEmpty()
-        && !FunctionTable.isOrderSensitive(call.function())
+        && FUNCTIONS.contains(call.function())
+ && call.arguments().size() <= 1 && TwoSteps.of(List.of(call), names).isPresent()
         && call.arguments().stream()
             .allMatch(argument -> Effects.isMovable(argument) && !FunctionTable.mayFail(argument));
   }
@@ -154,20 +158,13 @@ final class AggregateFusion {
     group.forEach(member -> conditions.retainAll(member.conditions()));
     Set<Expr> masks = new LinkedHashSet<>();
     List<AggregateCall> calls = new ArrayList<>();
+    List<Expr> maskOfCall = new ArrayList<>();
     for (Member member : group) {
-      Expr mask =
-          Exprs.and(
-              member.conditions().stream().filter(test -> !conditions.contains(test)).toList());
+      Expr mask = Exprs.and(member.conditions().stream().filter(test -> !conditions.contains(test)).toList());
       masks.add(mask);
       for (AggregateCall call : member.calls()) {
-        calls.add(
-            new AggregateCall(
-                names.like(call.output()),
-                call.function(),
-                call.arguments().stream().map(own).toList(),
-                false,
-                mask.equals(Literal.TRUE) ? null : own.apply(mask),
-                List.of()));
+        calls.add(AggregateCall.of(names.like(call.output()), call.function(), call.arguments().stream().map(own).toArray(Expr[]::new)));
+        maskOfCall.add(own.apply(mask));
       }
     }
     if (!masks.contains(Literal.TRUE)) {
@@ -177,14 +174,39 @@ final class AggregateFusion {
         scans.stream()
             .reduce((left, right) -> new Join(JoinKind.INNER, left, right, List.of(), Literal.TRUE))
             .orElseThrow();
-    share(
-        id,
-        new Aggregate(
-            Plans.filter(joined, conditions.stream().map(own).toList()), List.of(), calls),
-        group);
+    PlanNode rows = Plans.filter(joined, conditions.stream().map(own).toList());
+    share(id, masks.size() == 1 ? new Aggregate(rows, List.of(), calls) : masked(rows, calls, maskOfCall), group);
   }
 
-  private void share(int id, Aggregate fused, List<Member> group) {
+  /** Groups by the masks first, as the engine is slow to filter many rows for each of many calls. */
+  private PlanNode masked(PlanNode rows, List<AggregateCall> calls, List<Expr> maskOfCall) {
+    TwoSteps steps = TwoSteps.of(calls, names).orElseThrow();
+    Map<Expr, Symbol> flags = new LinkedHashMap<>();
+    List<AggregateCall> merging = new ArrayList<>();
+    List<Expr> results = new ArrayList<>();
+    for (int i = 0; i < calls.size(); i++) {
+      Expr mask = maskOfCall.get(i);
+      Symbol flag = mask.equals(Literal.TRUE) ? null : flags.computeIfAbsent(mask, test -> names.symbol("wanted", test.type()));
+      Expr result = Exprs.substitute(calls.get(i).output(), steps.results());
+      Map<Symbol, Symbol> merged = new HashMap<>();
+      for (AggregateCall step : steps.merging()) {
+        if (Exprs.symbols(result).contains(step.output())) {
+          Symbol output = names.like(step.output());
+          merged.put(step.output(), output);
+          merging.add(new AggregateCall(output, step.function(), step.arguments(), false, flag, List.of()));
+        }
+      }
+      results.add(Exprs.substitute(result, merged));
+    }
+    List<Symbol> keys = List.copyOf(flags.values());
+    PlanNode flagged = Plans.extend(rows, Plans.pair(keys, List.copyOf(flags.keySet())));
+    return Plans.project(
+        new Aggregate(new Aggregate(flagged, keys, steps.partial()), List.of(), merging),
+        calls.stream().map(AggregateCall::output).toList(),
+        results);
+  }
+
+  private void share(int id, PlanNode fused, List<Member> group) {
     int first = 0;
     for (Member member : group) {
       List<Symbol> all = fused.outputs().stream().map(names::like).toList();

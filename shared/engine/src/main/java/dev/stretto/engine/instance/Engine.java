@@ -36,6 +36,7 @@ public final class Engine implements AutoCloseable {
   private @Nullable Instance narrow;
   private @Nullable Instance wide;
   private int instancesOpened;
+  private int narrowLeases;
   private int wideLeases;
   private long wideShare;
   private boolean closed;
@@ -105,8 +106,13 @@ public final class Engine implements AutoCloseable {
 
   /** A connection whose statements use only the calling thread. */
   public synchronized Lease connect() throws SQLException {
+    if (wideLeases == 0) {
+      returnShareToNarrow();
+    }
     Instance instance = narrow();
-    return new Lease(instance, instance.take(), () -> {});
+    Lease lease = new Lease(instance, instance.take(), this::onNarrowLeaseClosed);
+    narrowLeases++;
+    return lease;
   }
 
   /**
@@ -144,11 +150,20 @@ public final class Engine implements AutoCloseable {
   }
 
   private synchronized void onWideLeaseClosed() {
-    if (--wideLeases == 0) {
-      wideShare = 0;
-      if (narrow != null) {
-        narrow.limitMemory(memoryBytes);
-      }
+    // Changing a limit empties the allocator's caches, so it waits until the memory is of use.
+    if (--wideLeases == 0 && narrowLeases > 0) {
+      returnShareToNarrow();
+    }
+  }
+
+  private synchronized void onNarrowLeaseClosed() {
+    narrowLeases--;
+  }
+
+  private void returnShareToNarrow() {
+    wideShare = 0;
+    if (narrow != null) {
+      narrow.limitMemory(memoryBytes);
     }
   }
 

@@ -119,7 +119,9 @@ public final class KeyGroups {
             pieces.computeIfAbsent(0, unseen -> new ArrayList<>()), group.wanted().piece());
       }
     }
-    pieces.forEach((range, its) -> splits.get(range).add(new Pieces(its, keys(range)).split(scan)));
+    boolean nulls = groups.stream().anyMatch(Keyed::nulls);
+    pieces.forEach(
+        (range, its) -> splits.get(range).add(new Pieces(its, keys(range, nulls)).split(scan)));
   }
 
   private int rangeOf(long key) {
@@ -127,8 +129,11 @@ public final class KeyGroups {
     return found >= 0 ? found + 1 : -found - 1;
   }
 
-  private KeyRange keys(int range) {
+  private KeyRange keys(int range, boolean nulls) {
     return new KeyRange(
-        range == 0 ? null : cuts[range - 1], range == cuts.length ? null : cuts[range], dates);
+        range == 0 ? null : cuts[range - 1],
+        range == cuts.length ? null : cuts[range],
+        dates,
+        nulls);
   }
 }

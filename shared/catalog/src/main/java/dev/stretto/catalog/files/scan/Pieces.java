@@ -69,12 +69,15 @@ record Pieces(List<Piece> pieces, @Nullable KeyRange keys) {
   /**
    * Integers or epoch days from {@code low} up to {@code end}. An absent bound is open, and NULL is
    * in the range that is open below.
+   *
+   * @param nulls whether any key may be NULL; asking for them keeps DuckDB from skipping row groups
    */
-  record KeyRange(@Nullable Long low, @Nullable Long end, boolean dates) {
+  record KeyRange(@Nullable Long low, @Nullable Long end, boolean dates, boolean nulls) {
     Optional<String> predicate(String key) {
       if (low == null) {
         return Optional.ofNullable(end)
-            .map(bound -> "(" + key + " < " + literal(bound) + " OR " + key + " IS NULL)");
+            .map(bound -> key + " < " + literal(bound))
+            .map(below -> nulls ? "(" + below + " OR " + key + " IS NULL)" : below);
       }
       return Optional.of(
           key + " >= " + literal(low) + (end == null ? "" : " AND " + key + " < " + literal(end)));

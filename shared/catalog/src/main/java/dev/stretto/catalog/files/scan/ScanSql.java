@@ -129,7 +129,8 @@ public final class ScanSql {
         end++;
       }
       KeyRange start = keys(sorted.get(first));
-      KeyRange range = new KeyRange(start.low(), keys(sorted.get(end - 1)).end(), start.dates());
+      KeyRange range =
+          new KeyRange(start.low(), keys(sorted.get(end - 1)).end(), start.dates(), start.nulls());
       addCalls(
           sorted.subList(first, end).stream()
               .flatMap(detail -> detail.pieces().stream())

@@ -172,7 +172,14 @@ final class TableStatistics {
           most,
           proportional
               ? Math.ceil((rows - nulls) * sample.distinct() / sample.values())
-              : population(sample, most));
+              : Math.rint(population(sample, most) * stretch()));
+    }
+
+    /** A sample sees only its row group's range, which in nearly sorted data is a small part. */
+    private double stretch() {
+      return low == null || high == null || unranged || lengths == 0 || starts.size() < groups / 2
+          ? 1
+          : Math.min(groups, Math.max(1, high.subtract(low).doubleValue() * groups / lengths));
     }
 
     private @Nullable Literal literal(@Nullable BigDecimal point) {

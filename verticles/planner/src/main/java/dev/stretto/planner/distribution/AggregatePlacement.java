@@ -77,12 +77,31 @@ final class AggregatePlacement {
   /** The input after a partial aggregate, unless each task would see few rows of a group. */
   Optional<Part> reduce(Aggregate partial, Part input) {
     Estimate whole = estimator.size(partial);
-    double rowsPerTask = input.size().rows() / sizing.tasks();
-    double copies = -Math.expm1(-rowsPerTask / whole.rows()) * sizing.tasks();
-    if (!partial.keys().isEmpty() && whole.rows() * copies > MAX_SHARE_KEPT * input.size().rows()) {
+    double groups = sizing.isSmall(input.size()) ? whole.rows() : hopedGroups(partial);
+    if (!partial.keys().isEmpty()
+        && groups * copies(groups, input) > MAX_SHARE_KEPT * input.size().rows()) {
       return Optional.empty();
     }
-    return Optional.of(input.under(partial.withInput(input.node()), whole.times(copies)));
+    return Optional.of(
+        input.under(partial.withInput(input.node()), whole.times(copies(whole.rows(), input))));
+  }
+
+  /** In how many tasks each group has rows. */
+  private double copies(double groups, Part input) {
+    return -Math.expm1(-input.size().rows() / sizing.tasks() / groups) * sizing.tasks();
+  }
+
+  /**
+   * Halfway between independent keys and keys that all follow from one. Keys are often correlated,
+   * and a needless partial step costs much less than a needless shuffle.
+   */
+  private double hopedGroups(Aggregate node) {
+    double fewest =
+        node.keys().stream()
+            .mapToDouble(key -> estimator.of(node.input()).groups(List.of(key)))
+            .max()
+            .orElse(1);
+    return Math.min(estimator.rows(node), Math.sqrt(fewest * estimator.rows(node)));
   }
 
   /**

@@ -236,6 +236,11 @@ final class Distributor implements PlanNode.Visitor<Part> {
           branches.stream().map(branch -> exchanges.gather(branch, Use.STREAM)),
           Spread.SINGLE);
     }
+    List<Symbol> wished = hashKeys.of(node, List.of());
+    if (!wished.isEmpty()
+        && branches.stream().noneMatch(branch -> branch.spread() == Spread.PARTITIONED)) {
+      return hashedUnion(node, branches, wished);
+    }
     return unite(
         node,
         IntStream.range(0, branches.size())
@@ -246,6 +251,17 @@ final class Distributor implements PlanNode.Visitor<Part> {
                         : exchanges.hash(
                             branches.get(i), hashKeys.spreading(node.inputs().get(i)), Use.STREAM)),
         Spread.PARTITIONED);
+  }
+
+  /** Branches that must all be shuffled anyway go by the keys that the operator above needs. */
+  private Part hashedUnion(Union node, List<Part> branches, List<Symbol> keys) {
+    List<Part> hashed = new ArrayList<>();
+    for (int i = 0; i < branches.size(); i++) {
+      Map<Symbol, Symbol> own = Plans.pair(node.outputs(), node.inputs().get(i).outputs());
+      hashed.add(exchanges.hash(branches.get(i), keys.stream().map(own::get).toList(), Use.STREAM));
+    }
+    Part united = unite(node, hashed.stream(), Spread.PARTITIONED);
+    return Exchanges.hashed(united.node(), united.size(), keys);
   }
 
   private Part unite(Union node, Stream<Part> branches, Spread spread) {

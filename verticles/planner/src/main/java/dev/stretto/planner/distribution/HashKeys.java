@@ -9,6 +9,7 @@ import dev.stretto.model.plan.PlanNode.JoinKey;
 import dev.stretto.model.plan.PlanNode.Project;
 import dev.stretto.model.plan.PlanNode.Shared;
 import dev.stretto.model.plan.PlanNode.Unary;
+import dev.stretto.model.plan.PlanNode.Union;
 import dev.stretto.model.plan.PlanNode.Window;
 import dev.stretto.model.plan.Plans;
 import dev.stretto.planner.optimizer.Estimator;
@@ -84,6 +85,10 @@ final class HashKeys {
               .filter(Symbol.class::isInstance)
               .map(Symbol.class::cast)
               .toList());
+    } else if (node instanceof Union union) {
+      List<Symbol> keys = wished.stream().distinct().toList();
+      chosen.put(union, spreadsEvenly(union, keys) ? keys : List.of());
+      union.inputs().forEach(branch -> visit(branch, List.of()));
     } else if (node instanceof Shared shared) {
       visitShared(shared, wished);
     } else {

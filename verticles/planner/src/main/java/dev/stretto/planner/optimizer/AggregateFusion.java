@@ -120,7 +120,8 @@ final class AggregateFusion {
         && call.filter() == null
         && call.order().isEmpty()
         && FUNCTIONS.contains(call.function())
- && call.arguments().size() <= 1 && TwoSteps.of(List.of(call), names).isPresent()
+        && call.arguments().size() <= 1
+        && TwoSteps.of(List.of(call), names).isPresent()
         && call.arguments().stream()
             .allMatch(argument -> Effects.isMovable(argument) && !FunctionTable.mayFail(argument));
   }
@@ -160,10 +161,16 @@ final class AggregateFusion {
     List<AggregateCall> calls = new ArrayList<>();
     List<Expr> maskOfCall = new ArrayList<>();
     for (Member member : group) {
-      Expr mask = Exprs.and(member.conditions().stream().filter(test -> !conditions.contains(test)).toList());
+      Expr mask =
+          Exprs.and(
+              member.conditions().stream().filter(test -> !conditions.contains(test)).toList());
       masks.add(mask);
       for (AggregateCall call : member.calls()) {
-        calls.add(AggregateCall.of(names.like(call.output()), call.function(), call.arguments().stream().map(own).toArray(Expr[]::new)));
+        calls.add(
+            AggregateCall.of(
+                names.like(call.output()),
+                call.function(),
+                call.arguments().stream().map(own).toArray(Expr[]::new)));
         maskOfCall.add(own.apply(mask));
       }
     }
@@ -175,10 +182,15 @@ final class AggregateFusion {
             .reduce((left, right) -> new Join(JoinKind.INNER, left, right, List.of(), Literal.TRUE))
             .orElseThrow();
     PlanNode rows = Plans.filter(joined, conditions.stream().map(own).toList());
-    share(id, masks.size() == 1 ? new Aggregate(rows, List.of(), calls) : masked(rows, calls, maskOfCall), group);
+    share(
+        id,
+        masks.size() == 1 ? new Aggregate(rows, List.of(), calls) : masked(rows, calls, maskOfCall),
+        group);
   }
 
-  /** Groups by the masks first, as the engine is slow to filter many rows for each of many calls. */
+  /**
+   * Groups by the masks first, as the engine is slow to filter many rows for each of many calls.
+   */
   private PlanNode masked(PlanNode rows, List<AggregateCall> calls, List<Expr> maskOfCall) {
     TwoSteps steps = TwoSteps.of(calls, names).orElseThrow();
     Map<Expr, Symbol> flags = new LinkedHashMap<>();
@@ -186,14 +198,18 @@ final class AggregateFusion {
     List<Expr> results = new ArrayList<>();
     for (int i = 0; i < calls.size(); i++) {
       Expr mask = maskOfCall.get(i);
-      Symbol flag = mask.equals(Literal.TRUE) ? null : flags.computeIfAbsent(mask, test -> names.symbol("wanted", test.type()));
+      Symbol flag =
+          mask.equals(Literal.TRUE)
+              ? null
+              : flags.computeIfAbsent(mask, test -> names.symbol("wanted", test.type()));
       Expr result = Exprs.substitute(calls.get(i).output(), steps.results());
       Map<Symbol, Symbol> merged = new HashMap<>();
       for (AggregateCall step : steps.merging()) {
         if (Exprs.symbols(result).contains(step.output())) {
           Symbol output = names.like(step.output());
           merged.put(step.output(), output);
-          merging.add(new AggregateCall(output, step.function(), step.arguments(), false, flag, List.of()));
+          merging.add(
+              new AggregateCall(output, step.function(), step.arguments(), false, flag, List.of()));
         }
       }
       results.add(Exprs.substitute(result, merged));

@@ -8,6 +8,7 @@ import dev.stretto.model.plan.PlanNode.Filter;
 import dev.stretto.model.plan.PlanNode.Join;
 import dev.stretto.model.plan.PlanNode.JoinKind;
 import dev.stretto.model.plan.PlanNode.Project;
+import dev.stretto.model.plan.PlanNode.Union;
 import dev.stretto.model.plan.Plans;
 import dev.stretto.planner.optimizer.JoinRegion.Relation;
 import java.util.LinkedHashSet;
@@ -17,8 +18,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Spares a grouped relation the groups that will find no partner. If its key must equal a column of
- * a small, filtered table, its input is semi-joined to a second scan of that table.
+ * Spares a grouped relation, or a union, the rows that will find no partner. If its key must equal
+ * a column of a small, filtered table, its input is semi-joined to a second scan of that table.
  */
 final class AggregateReduction {
   private static final double MAX_SHARE_KEPT = 0.25;
@@ -91,14 +92,25 @@ final class AggregateReduction {
     if (node instanceof Aggregate aggregate
         && aggregate.keys().contains(key)
         && pays(aggregate.input(), key, partner, column)) {
-      PlanNode copy = SimpleScans.copy(partner, names);
-      Expr matches =
-          new Equality(key, copy.outputs().get(partner.outputs().indexOf(column)), false).toExpr();
+      return Optional.of(aggregate.withInput(matching(aggregate.input(), key, partner, column)));
+    }
+    // The engine gets a join's keys to the scans of a plain union by itself.
+    if (node instanceof Union union
+        && union.inputs().stream().anyMatch(branch -> SimpleScans.scanOf(branch).isEmpty())
+        && pays(union, key, partner, column)) {
+      int position = union.outputs().indexOf(key);
       return Optional.of(
-          aggregate.withInput(
-              new Join(JoinKind.SEMI, aggregate.input(), copy, List.of(), matches)));
+          union.mapInputs(
+              branch -> matching(branch, branch.outputs().get(position), partner, column)));
     }
     return Optional.empty();
+  }
+
+  private PlanNode matching(PlanNode rows, Symbol key, PlanNode partner, Symbol column) {
+    PlanNode copy = SimpleScans.copy(partner, names);
+    Expr matches =
+        new Equality(key, copy.outputs().get(partner.outputs().indexOf(column)), false).toExpr();
+    return new Join(JoinKind.SEMI, rows, copy, List.of(), matches);
   }
 
   private boolean pays(PlanNode input, Symbol key, PlanNode partner, Symbol column) {

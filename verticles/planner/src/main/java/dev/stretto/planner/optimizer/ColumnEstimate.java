@@ -32,7 +32,8 @@ public record ColumnEstimate(
 
   private static final double NEARLY_ALL = 0.9;
 
-  static ColumnEstimate unknown(Type type, double distinct) {
+  static ColumnEstimate unknown(Type type, double most) {
+    double distinct = type.is(Type.Kind.BOOLEAN) ? Math.min(most, 2) : most;
     return new ColumnEstimate(
         distinct,
         distinct,

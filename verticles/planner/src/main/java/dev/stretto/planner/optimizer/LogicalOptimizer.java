@@ -16,9 +16,10 @@ public final class LogicalOptimizer {
   private LogicalOptimizer() {}
 
   public static PlanNode optimize(PlanNode plan, Estimator estimator, Names names) {
+    PlanNode fused = new AggregateFusion(estimator, names).apply(plan);
     return new SharedSubplans(names)
         .optimize(
-            new AggregateFusion(estimator, names).apply(plan),
+            new RepeatedSubplans(names).apply(fused),
             LogicalOptimizer::placeFilters,
             part -> arrange(part, estimator, names));
   }

@@ -40,6 +40,9 @@ public final class HazelcastConfigs {
   public static Config of(ClusterSettings settings, int port, boolean lite) {
     // Hazelcast logs before it reads a configuration.
     System.getProperties().putIfAbsent("hazelcast.logging.type", "slf4j");
+    // While it spins on a connection to a frozen peer, the writing thread serves only its task
+    // queue. Heartbeats to the others must go that way, or they all drop this node.
+    System.getProperties().putIfAbsent("hazelcast.io.selectionKeyWakeupEnabled", "false");
     Config config = new Config().setClusterName(settings.name()).setLiteMember(lite);
     PROPERTIES.forEach(config::setProperty);
     config.setProperty(

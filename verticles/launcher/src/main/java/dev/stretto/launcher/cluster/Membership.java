@@ -5,7 +5,7 @@ import com.hazelcast.cluster.Member;
 import com.hazelcast.cluster.MembershipEvent;
 import com.hazelcast.cluster.MembershipListener;
 import com.hazelcast.config.Config;
-import com.hazelcast.partition.NoDataMemberInClusterException;
+import com.hazelcast.core.HazelcastException;
 import dev.stretto.launcher.config.ClusterSettings;
 import dev.stretto.launcher.config.StartupException;
 import dev.stretto.model.id.NodeId;
@@ -57,7 +57,7 @@ public final class Membership implements MembershipListener {
             .recover(
                 cause ->
                     Future.failedFuture(
-                        cause instanceof NoDataMemberInClusterException
+                        !coordinator && isFailureToJoin(cause)
                             ? new NoCoordinatorException()
                             : cause))
             .await();
@@ -92,6 +92,11 @@ public final class Membership implements MembershipListener {
       vertx.eventBus().publish(Addresses.MEMBERSHIP, new NodeLeft(new NodeId(node)), Bus.LOCAL);
     }
     checkForCoordinators();
+  }
+
+  /** Hazelcast says only that it failed to start when a peer accepts connections but is silent. */
+  private static boolean isFailureToJoin(Throwable cause) {
+    return cause instanceof HazelcastException || cause instanceof IllegalStateException;
   }
 
   private Cluster cluster() {

@@ -170,9 +170,7 @@ final class Chaos {
   private Blow strike(Fault fault, Worker victim, int exchangePort) throws Exception {
     NodeProcess process = victim.process();
     CompletableFuture<JsonNode> noticed =
-        observer
-            .next(event -> Observer.isGone(victim.id(), event))
-            .orTimeout(Observer.PATIENCE_SECONDS, TimeUnit.SECONDS);
+        observer.next(event -> Observer.isGone(victim.id(), event));
     switch (fault) {
       case KILL, RESTART -> process.close();
       case FREEZE, PAUSE -> process.signal("STOP");

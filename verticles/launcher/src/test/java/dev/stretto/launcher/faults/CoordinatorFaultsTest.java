@@ -19,6 +19,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
@@ -38,8 +39,8 @@ class CoordinatorFaultsTest {
       "SELECT count(*) FROM (SELECT partkey FROM tpch.sf1.lineitem GROUP BY 1)";
   private static final String SHORT = "SELECT count(*) FROM lineitem";
 
-  /** Past the time after which a silent member is dropped from the cluster. */
-  private static final int LONG_FREEZE_SECONDS = 15;
+  /** Long enough to be dropped, and for the others to drop each other if it held them up. */
+  private static final int LONG_FREEZE_SECONDS = 22;
 
   @TempDir private static Path scratch;
 
@@ -56,6 +57,11 @@ class CoordinatorFaultsTest {
     workers = cluster.startWorkers(3);
     first.observer().awaitWorkers(3);
     second.observer().awaitWorkers(3);
+  }
+
+  @AfterEach
+  void saveLogs() throws IOException {
+    cluster.saveLogs();
   }
 
   @AfterAll
@@ -93,6 +99,8 @@ class CoordinatorFaultsTest {
   void oneThatWasFrozenAndDroppedServesAgainBesideTheOther() throws Exception {
     freezeForLong(second.process());
     assertThat(count(first, SHORT).join()).isEqualTo(60_175);
+    assertThat(first.observer().workerIds())
+        .containsExactlyInAnyOrderElementsOf(workers.stream().map(Worker::id).toList());
     CompletableFuture<JsonNode> back =
         first
             .observer()
@@ -130,7 +138,8 @@ class CoordinatorFaultsTest {
   void aWorkerThatWasFrozenAndDroppedJoinsAgainWhenItWakes() throws Exception {
     NodeProcess sleeper = workers.get(0).process();
     freezeForLong(sleeper);
-    assertThat(second.observer().workerIds()).hasSize(2);
+    assertThat(second.observer().workerIds())
+        .containsExactlyInAnyOrder(workers.get(1).id(), workers.get(2).id());
     assertThat(count(second, SHORT).join()).isEqualTo(60_175);
     sleeper.signal("CONT");
 

@@ -36,7 +36,9 @@ final class Observer {
 
   /** The next event that passes the test. Cancel it to stop looking. */
   CompletableFuture<JsonNode> next(Predicate<JsonNode> test) {
-    Wish wish = new Wish(test, new CompletableFuture<>());
+    Wish wish =
+        new Wish(
+            test, new CompletableFuture<JsonNode>().orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS));
     wishes.add(wish);
     wish.event().whenComplete((event, failure) -> wishes.remove(wish));
     return wish.event();

@@ -23,6 +23,8 @@ import java.util.function.Supplier;
 
 /** Nodes on default settings, each a JVM. Closing it kills them all. */
 final class ProcessCluster implements AutoCloseable {
+  private static final HttpClient HTTP = HttpClient.newHttpClient();
+
   record Coordinator(NodeProcess process, String id, URI uri, Observer observer) {
     StrettoClient client() {
       return observer.client();
@@ -33,8 +35,7 @@ final class ProcessCluster implements AutoCloseable {
           HttpRequest.newBuilder(uri.resolve("/v1/info/state?node=" + worker.id()))
               .PUT(HttpRequest.BodyPublishers.ofString("\"SHUTTING_DOWN\""))
               .build();
-      HttpResponse<String> response =
-          HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString());
+      HttpResponse<String> response = HTTP.send(request, HttpResponse.BodyHandlers.ofString());
       assertThat(response.statusCode()).as(response.body()).isBetween(200, 299);
     }
   }
@@ -101,6 +102,10 @@ final class ProcessCluster implements AutoCloseable {
     processes.forEach(NodeProcess::close);
     clients.shutdownNow();
     vertx.close().await();
+    saveLogs();
+  }
+
+  void saveLogs() throws IOException {
     Path logs = Files.createDirectories(Path.of("target", "node-logs"));
     for (NodeProcess process : processes) {
       Files.write(logs.resolve(process.pid() + ".log"), process.log());

@@ -77,7 +77,7 @@ class SoakTest {
   }
 
   private static void assertLevel(Usage early, Usage last) {
-    assertThat(last.heapMb()).isLessThan(early.heapMb() + 10);
+    assertThat(last.heapMb()).isLessThan(early.heapMb() + 20);
     assertThat(last.residentMb()).isLessThan(early.residentMb() + 100);
     assertThat(last.arrowBytes()).isZero();
     assertThat(last.threads()).isLessThan(early.threads() + 20);

@@ -46,6 +46,10 @@ public final class Stretto implements AutoCloseable {
   private static final int COORDINATOR_PORT = 5701;
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(15);
 
+  /** Cores are for tasks, and verticles that share a loop pass messages with no thread to wake. */
+  private static final int EVENT_LOOPS =
+      Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+
   private final NodeId id = NodeId.random();
   private final Settings settings;
   private final Catalogs catalogs;
@@ -71,6 +75,7 @@ public final class Stretto implements AutoCloseable {
     engine = role.runsTasks() ? openEngine(settings.worker(), catalogs) : null;
     VertxOptions options =
         new VertxOptions()
+            .setEventLoopPoolSize(EVENT_LOOPS)
             .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false));
     int port =
         Objects.requireNonNullElse(cluster.port(), role == Role.COORDINATOR ? COORDINATOR_PORT : 0);

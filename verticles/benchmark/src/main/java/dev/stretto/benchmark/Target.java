@@ -49,6 +49,7 @@ record Target(String name, String url) {
     Connection connection = DriverManager.getConnection("jdbc:duckdb:", properties);
     try (Statement statement = connection.createStatement()) {
       statement.execute("SET parquet_metadata_cache = true");
+      statement.execute("CREATE MACRO regexp_like(text, pattern) AS regexp_matches(text, pattern)");
       for (Path table : tablesIn(Path.of(url.substring(DUCKDB.length())))) {
         String files = isCsv(table) ? "**/*.csv" : "**/*.parquet";
         statement.execute(

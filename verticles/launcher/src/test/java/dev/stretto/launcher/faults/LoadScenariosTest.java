@@ -3,13 +3,18 @@ package dev.stretto.launcher.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.stretto.launcher.Stretto;
 import dev.stretto.launcher.TestCluster;
 import dev.stretto.launcher.client.ClientSession;
 import dev.stretto.launcher.client.Page;
 import dev.stretto.launcher.config.Settings;
+import dev.stretto.model.message.Addresses;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -66,6 +71,38 @@ class LoadScenariosTest {
           }
         }
       }
+    }
+  }
+
+  @Test
+  void aClientThatPausesGetsTenMillionRowsWhileBuffersStaySmall() {
+    String sql = "SELECT x FROM UNNEST(sequence(1, 10000)) a(x), UNNEST(sequence(1, 1000)) b(y)";
+    try (TestCluster impatient =
+        new TestCluster(0, settings -> settings.set("http.client_timeout", "4s"))) {
+      Observer watcher = new Observer(impatient.coordinator().vertx(), impatient.uri());
+      // A heartbeat comes each second, so the pauses pass the timeout together but never alone.
+      Semaphore heartbeats = new Semaphore(0);
+      impatient
+          .coordinator()
+          .vertx()
+          .eventBus()
+          .consumer(Addresses.COORDINATORS, alive -> heartbeats.release());
+      AtomicLong rows = new AtomicLong();
+      List<Long> buffered = new ArrayList<>();
+      watcher.client().stream(
+          sql,
+          TestCluster.session(),
+          page -> {
+            if (rows.addAndGet(page.rows().size()) > buffered.size() * 3_400_000L) {
+              heartbeats.drainPermits();
+              heartbeats.acquireUninterruptibly(3);
+              JsonNode worker = watcher.workers().get(0);
+              buffered.add(
+                  worker.get("bufferedBytes").asLong() + worker.get("spilledBytes").asLong());
+            }
+          });
+      assertThat(rows).hasValue(10_000_000);
+      assertThat(buffered).hasSize(3).allMatch(bytes -> bytes < 16 << 20);
     }
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.UnixOperatingSystemMXBean;
+import dev.stretto.benchmark.ProcessStatus;
 import dev.stretto.exchange.Pages;
 import dev.stretto.launcher.TestCluster;
 import dev.stretto.launcher.client.ClientSession;
@@ -158,11 +159,7 @@ class SoakTest {
 
   private Usage measure() throws IOException {
     System.gc();
-    long residentKb =
-        Files.readAllLines(Path.of("/proc/self/status")).stream()
-            .filter(line -> line.startsWith("VmRSS:"))
-            .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
-            .sum();
+    long residentKb = ProcessStatus.residentKilobytes(ProcessHandle.current().pid());
     try (Stream<Path> files = Files.walk(spill)) {
       return new Usage(
           ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / MB,

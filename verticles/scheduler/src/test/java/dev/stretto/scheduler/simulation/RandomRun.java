@@ -129,7 +129,7 @@ final class RandomRun {
   private void strike() {
     SimWorker victim = workers.get(random.nextInt(workers.size()));
     long lasting = random.nextInt(15_000);
-    switch (random.nextInt(12)) {
+    switch (random.nextInt(13)) {
       case 0, 1, 2 -> replace(victim::kill);
       case 3 -> replace(victim::vanish);
       case 4 -> replace(victim::drain);
@@ -139,11 +139,20 @@ final class RandomRun {
       case 8 -> victim.forgetTasks();
       case 9 -> world.coordinatorProcess().freeze(lasting);
       case 10 -> addWorker();
+      case 11 -> shareWithACoordinatorThatDies(lasting);
       default -> {
         workers.forEach(SimWorker::kill);
         clusterDies |= random.nextBoolean();
         world.after(random.nextInt(5_000), this::addWorker);
       }
+    }
+  }
+
+  /** Its tasks hold slots until the workers reap them. */
+  private void shareWithACoordinatorThatDies(long lifetime) {
+    for (SimWorker worker : workers) {
+      worker.lendToOthers(1 + random.nextInt(worker.slots()));
+      world.after(lifetime, () -> worker.lendToOthers(0));
     }
   }
 

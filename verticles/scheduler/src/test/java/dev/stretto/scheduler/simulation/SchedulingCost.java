@@ -67,6 +67,8 @@ public final class SchedulingCost {
   }
 
   public static Result measure(int workers, int splits) {
+    // So that a run does not pay for collecting the one before.
+    System.gc();
     return new SchedulingCost().run(workers, splits);
   }
 

@@ -6,6 +6,7 @@ import dev.stretto.model.error.Failure;
 import dev.stretto.model.session.Session;
 import dev.stretto.model.session.SessionProperties;
 import dev.stretto.model.session.SessionProperty;
+import dev.stretto.model.status.QueryState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +15,9 @@ import java.util.function.Consumer;
 
 /** One query's time limits and its client's, kept by a single timer. */
 final class Deadlines {
+  /** Clients that cancel seldom come back. One that does later finds the error in the history. */
+  private static final long FAILED_WAIT_MILLIS = 5_000;
+
   private final Services services;
   private final Query query;
   private final Consumer<Failure> onTimeLimit;
@@ -86,8 +90,9 @@ final class Deadlines {
   }
 
   private long clientDeadline() {
+    long allowed = services.clientTimeout().toMillis();
     return (clientWaiting ? System.currentTimeMillis() : clientHeardAt)
-        + services.clientTimeout().toMillis();
+        + (query.state() == QueryState.FAILED ? Math.min(allowed, FAILED_WAIT_MILLIS) : allowed);
   }
 
   private void check() {

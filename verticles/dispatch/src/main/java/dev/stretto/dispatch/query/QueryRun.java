@@ -400,6 +400,9 @@ public final class QueryRun {
     }
     query.fail(failure);
     results.discard();
+    if (!clientGone) {
+      deadlines.arm();
+    }
     if (state == QueryState.PLANNING) {
       services.tellPlanner(new CancelPlanning(query.id()));
     } else if (scheduled) {

@@ -225,6 +225,8 @@ class QueryLifecycleTest extends DispatchFixture {
     start();
     JsonObject running = begin("run");
     Future<Void> drained = dispatch.drain();
+    // The drain begins in a queued task, which one request can overtake.
+    get("/v1/info/state");
 
     assertThat(post("answer").getJsonObject("error").getMap())
         .containsEntry("errorName", "SERVER_SHUTTING_DOWN")

@@ -190,7 +190,18 @@ final class FakeCluster {
   void reportWorker(NodeStatus.State state) {
     tell(
         new NodeChanged(
-            new NodeStatus(WORKER, "http://127.0.0.1:1", null, state, 4, 1, 0, 4000, 0, 0)));
+            new NodeStatus(
+                WORKER,
+                "http://127.0.0.1:1",
+                null,
+                state,
+                4,
+                1,
+                0,
+                4000,
+                0,
+                0,
+                new NodeStatus.Cores("own", 4))));
   }
 
   static QueryProgress progress(

@@ -148,7 +148,17 @@ class SchedulerServiceTest {
   private void report(long version, List<QueryId> kept) {
     NodeStatus status =
         new NodeStatus(
-            WORKER, "local://" + WORKER, null, NodeStatus.State.ACTIVE, 2, 0, 0, 0, 0, 0);
+            WORKER,
+            "local://" + WORKER,
+            null,
+            NodeStatus.State.ACTIVE,
+            2,
+            0,
+            0,
+            0,
+            0,
+            0,
+            new NodeStatus.Cores("own", 2));
     vertx
         .eventBus()
         .send(

@@ -23,30 +23,8 @@ public record NodeStatus(
    */
   public record Cores(String name, int count) {}
 
-  /** A worker with a core of its own for each slot. */
-  public NodeStatus(
-      NodeId id,
-      String uri,
-      @Nullable String rack,
-      State state,
-      int slots,
-      int runningTasks,
-      int waitingTasks,
-      long memoryBytes,
-      long bufferedBytes,
-      long spilledBytes) {
-    this(
-        id,
-        uri,
-        rack,
-        state,
-        slots,
-        runningTasks,
-        waitingTasks,
-        memoryBytes,
-        bufferedBytes,
-        spilledBytes,
-        new Cores(id.toString(), slots));
+  public NodeStatus asGone() {
+    return new NodeStatus(id, uri, rack, State.GONE, slots, 0, 0, memoryBytes, 0, 0, cores);
   }
 
   public enum State {

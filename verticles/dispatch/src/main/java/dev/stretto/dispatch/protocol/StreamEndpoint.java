@@ -17,7 +17,7 @@ public record StreamEndpoint(Submitter submitter) {
     StreamFormat format = format(context);
     SessionHeaders headers = new SessionHeaders(context.request());
     submitter
-        .submit(context, headers, format::encoder, StreamEndpoint::withoutLastSemicolon)
+        .submit(context, headers, format.encoders, StreamEndpoint::withoutLastSemicolon)
         .onComplete(
             run -> new ResultStream(run, format, headers.dialect(), context.request()).begin(),
             context::fail);

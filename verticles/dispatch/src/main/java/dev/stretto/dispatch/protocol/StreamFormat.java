@@ -11,15 +11,10 @@ import dev.stretto.model.id.QueryId;
 import dev.stretto.model.type.Column;
 import io.vertx.core.buffer.Buffer;
 import java.nio.charset.StandardCharsets;
-import java.util.List;
 
 /** A form in which a whole result is streamed. In each, a stream that broke off does not parse. */
 enum StreamFormat {
-  JSON("application/json", ",\n") {
-    @Override
-    RowEncoder encoder(List<Column> columns) {
-      return new JsonRows(columns, false);
-    }
+  JSON("application/json", ",\n", columns -> new JsonRows(columns, false)) {
 
     @Override
     byte[] head(QueryId id, Outcome outcome) {
@@ -46,40 +41,11 @@ enum StreamFormat {
     }
   },
 
-  CSV("text/csv; charset=utf-8", "") {
-    @Override
-    RowEncoder encoder(List<Column> columns) {
-      return new CsvRows(columns, true);
-    }
+  CSV("text/csv; charset=utf-8", "", columns -> new CsvRows(columns, true)),
 
-    @Override
-    byte[] head(QueryId id, Outcome outcome) {
-      return new CsvRows(outcome.columns(), true).header();
-    }
-  },
+  RAW_CSV(CSV.contentType, "", columns -> new CsvRows(columns, false)),
 
-  RAW_CSV("text/csv; charset=utf-8", "") {
-    @Override
-    RowEncoder encoder(List<Column> columns) {
-      return new CsvRows(columns, false);
-    }
-
-    @Override
-    byte[] head(QueryId id, Outcome outcome) {
-      return new CsvRows(outcome.columns(), false).header();
-    }
-  },
-
-  ARROW("application/vnd.apache.arrow.stream", "") {
-    @Override
-    RowEncoder encoder(List<Column> columns) {
-      return new ArrowRows(columns);
-    }
-
-    @Override
-    byte[] head(QueryId id, Outcome outcome) {
-      return new ArrowRows(outcome.columns()).schemaMessage();
-    }
+  ARROW("application/vnd.apache.arrow.stream", "", ArrowRows::new) {
 
     @Override
     byte[] tail() {
@@ -101,14 +67,17 @@ enum StreamFormat {
   /** Goes between two chunks of rows. */
   final String separator;
 
-  StreamFormat(String contentType, String separator) {
+  final RowEncoder.Factory encoders;
+
+  StreamFormat(String contentType, String separator, RowEncoder.Factory encoders) {
     this.contentType = contentType;
     this.separator = separator;
+    this.encoders = encoders;
   }
 
-  abstract RowEncoder encoder(List<Column> columns);
-
-  abstract byte[] head(QueryId id, Outcome outcome);
+  byte[] head(QueryId id, Outcome outcome) {
+    return encoders.create(outcome.columns()).header();
+  }
 
   byte[] tail() {
     return new byte[0];

@@ -46,7 +46,7 @@ public record ArrowRows(List<Column> columns) implements RowEncoder {
     void writeTo(WriteChannel channel) throws IOException;
   }
 
-  public byte[] schemaMessage() {
+  public byte[] header() {
     return bytes(channel -> MessageSerializer.serialize(channel, schema()));
   }
 

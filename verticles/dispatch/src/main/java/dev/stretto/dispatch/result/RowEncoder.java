@@ -11,6 +11,11 @@ public interface RowEncoder {
     RowEncoder create(List<Column> columns);
   }
 
+  /** What the format puts before the rows to describe their columns. */
+  default byte[] header() {
+    return new byte[0];
+  }
+
   /** Encodes an exchange page. No rows give no bytes. */
   byte[] page(byte[] page);
 

@@ -64,8 +64,7 @@ class RowEncodersTest {
     List<Column> columns = List.of(new Column("c", type));
     List<List<Literal>> rows = List.of(List.of(new Literal(type, literal)));
     ArrowRows arrow = new ArrowRows(columns);
-    byte[] page =
-        page(Buffer.buffer(arrow.schemaMessage()).appendBytes(arrow.literals(rows)).getBytes());
+    byte[] page = page(Buffer.buffer(arrow.header()).appendBytes(arrow.literals(rows)).getBytes());
     JsonRows asJson = new JsonRows(columns, false);
     CsvRows asCsv = new CsvRows(columns, true);
 

@@ -11,8 +11,6 @@ import picocli.CommandLine.Option;
 
 /** The commands that run a node in the foreground. SIGTERM and Ctrl-C drain it. */
 abstract class NodeCommand implements Runnable {
-  private static final String SLOTS =
-      "How many tasks compute at once. Default: the number of cores.";
 
   @Mixin private SettingsOptions options = new SettingsOptions();
 
@@ -76,8 +74,7 @@ abstract class NodeCommand implements Runnable {
 
   @Command(name = "server", description = "Run a coordinator and a worker in one process.")
   static final class Server extends Coordinator {
-    @Option(names = "--slots", paramLabel = "N", description = SLOTS)
-    private @Nullable Integer slots;
+    @Mixin private WorkerOptions worker = new WorkerOptions();
 
     @Override
     Role role() {
@@ -86,14 +83,13 @@ abstract class NodeCommand implements Runnable {
 
     @Override
     SettingsBuilder withFlags(SettingsBuilder builder) {
-      return super.withFlags(builder).set("worker.slots", slots);
+      return worker.applyTo(super.withFlags(builder));
     }
   }
 
   @Command(name = "worker", description = "Run a node that joins a coordinator and runs its tasks.")
   static final class Worker extends NodeCommand {
-    @Option(names = "--slots", paramLabel = "N", description = SLOTS)
-    private @Nullable Integer slots;
+    @Mixin private WorkerOptions worker = new WorkerOptions();
 
     @Override
     Role role() {
@@ -102,7 +98,7 @@ abstract class NodeCommand implements Runnable {
 
     @Override
     SettingsBuilder withFlags(SettingsBuilder builder) {
-      return builder.set("worker.slots", slots);
+      return worker.applyTo(builder);
     }
   }
 }

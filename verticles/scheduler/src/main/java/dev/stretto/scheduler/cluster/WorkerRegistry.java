@@ -119,19 +119,6 @@ public final class WorkerRegistry {
     worker.lost = true;
     placement.remove(worker);
     onLoss.accept(worker);
-    NodeStatus last = worker.status();
-    onChange.accept(
-        new NodeStatus(
-            last.id(),
-            last.uri(),
-            last.rack(),
-            NodeStatus.State.GONE,
-            last.slots(),
-            0,
-            0,
-            last.memoryBytes(),
-            0,
-            0,
-            last.cores()));
+    onChange.accept(worker.status().asGone());
   }
 }

@@ -85,7 +85,8 @@ public final class SchedulingCost {
               0,
               0,
               0,
-              0);
+              0,
+              new NodeStatus.Cores("host" + worker, SLOTS));
       coordinator.receive(new WorkerReport(status, 1, 0, SLOTS, List.of(), List.of()));
     }
     PlanBuilder plans = new PlanBuilder(catalog);

@@ -227,7 +227,18 @@ final class SimWorker {
       return;
     }
     NodeStatus status =
-        new NodeStatus(id, "http://" + HOST, rack, state, slots, 0, 0, 1L << 30, 0, 0);
+        new NodeStatus(
+            id,
+            "http://" + HOST,
+            rack,
+            state,
+            slots,
+            0,
+            0,
+            1L << 30,
+            0,
+            0,
+            new NodeStatus.Cores(id.value(), slots));
     tell(
         new WorkerReport(
             status,

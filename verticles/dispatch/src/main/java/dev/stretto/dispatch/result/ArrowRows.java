@@ -46,6 +46,7 @@ public record ArrowRows(List<Column> columns) implements RowEncoder {
     void writeTo(WriteChannel channel) throws IOException;
   }
 
+  @Override
   public byte[] header() {
     return bytes(channel -> MessageSerializer.serialize(channel, schema()));
   }

@@ -49,6 +49,7 @@ public final class CsvRows implements RowEncoder {
     return formula ? "'" + text : text;
   }
 
+  @Override
   public byte[] header() {
     return bytes(
         columns.stream()

@@ -10,4 +10,4 @@ SELECT count(*) FROM lineitem_csv WHERE l_comment LIKE '%furiously%' AND l_shipm
 SELECT o_orderstatus, count(*), sum(o_totalprice) FROM orders_small GROUP BY 1;
 
 -- name: create-table-as
-CREATE TABLE copy_${unique} AS SELECT * FROM lineitem;
+CREATE TABLE copy_${unique} WITH (format = 'PARQUET') AS SELECT * FROM lineitem;

@@ -41,6 +41,11 @@ public final class Catalogs {
     }
   }
 
+  /** Serves the catalog with a connector that was made elsewhere. */
+  public void plug(CatalogConfig config, Connector connector) {
+    catalogs.put(config.name(), new Open(config, connector));
+  }
+
   private static Connector open(CatalogConfig config) {
     return switch (config.connector()) {
       case "tpch" -> GeneratedConnector.tpch(config.name());

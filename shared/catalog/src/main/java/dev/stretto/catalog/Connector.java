@@ -22,6 +22,11 @@ public interface Connector {
 
   Optional<Table> table(String schema, String name);
 
+  /** Like {@link #table}, but may return before a slow listing has ended. */
+  default Optional<Glance> glance(String schema, String name) {
+    return table(schema, name).map(Glance::whole);
+  }
+
   default Optional<View> view(String schema, String name) {
     return Optional.empty();
   }

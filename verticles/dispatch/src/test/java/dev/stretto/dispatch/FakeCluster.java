@@ -107,6 +107,7 @@ final class FakeCluster {
     return switch (sql.split(" ")[0]) {
       case "run" -> new Planned(PLAN, COLUMNS, null, null, false);
       case "write" -> new Planned(PLAN, COLUMNS, "INSERT", WRITE, false);
+      case "guess" -> new Planning.Provisional(new Planned(PLAN, COLUMNS, "INSERT", WRITE, false));
       case "analyze" -> new Planned(PLAN, COLUMNS, null, null, true);
       case "answer" -> answer(42, null);
       case "set" ->

@@ -11,6 +11,7 @@ import dev.stretto.model.message.Dispatching.Results;
 import dev.stretto.model.message.Planning.AbortWrite;
 import dev.stretto.model.message.Planning.CancelPlanning;
 import dev.stretto.model.message.Planning.CommitWrite;
+import dev.stretto.model.message.Planning.ConfirmPlan;
 import dev.stretto.model.message.Planning.PlanStatement;
 import dev.stretto.model.message.Scheduling.AbortQuery;
 import dev.stretto.model.message.Scheduling.FetchResults;
@@ -235,5 +236,24 @@ class QueryLifecycleTest extends DispatchFixture {
     assertThat(drained.isComplete()).isFalse();
     assertThat(finish(running).getJsonArray("data")).hasSize(1);
     drained.await();
+  }
+
+  @Test
+  void aProvisionalPlanThatProvesWrongIsUndoneAndRunsAgainUnderAnotherId() throws Exception {
+    start();
+    JsonObject query = begin("guess");
+    assertThat(cluster.await(StartQuery.class).query()).isEqualTo(id(query));
+    Message<Object> question = cluster.next(ConfirmPlan.class);
+    assertThat(cluster.unread(FetchResults.class)).isZero();
+
+    question.reply(FakeCluster.plan("run"));
+    assertThat(cluster.await(AbortQuery.class).query()).isEqualTo(id(query));
+    assertThat(cluster.await(StartQuery.class).query()).isEqualTo(id(query).rerun());
+    assertThat(cluster.unread(AbortWrite.class)).isZero();
+    cluster.tell(new QueryFailed(id(query), BROKEN));
+    cluster.await(AbortWrite.class);
+
+    cluster.deliver(true, FakeCluster.page(7, 1));
+    assertThat(finish(query).getJsonArray("data").encode()).isEqualTo("[[7]]");
   }
 }

@@ -112,6 +112,10 @@ public final class Stretto implements AutoCloseable {
     return id;
   }
 
+  Catalogs catalogs() {
+    return catalogs;
+  }
+
   public Vertx vertx() {
     return vertx;
   }

@@ -13,8 +13,10 @@ import dev.stretto.model.message.Planning;
 import dev.stretto.model.message.Planning.AbortWrite;
 import dev.stretto.model.message.Planning.CancelPlanning;
 import dev.stretto.model.message.Planning.CommitWrite;
+import dev.stretto.model.message.Planning.ConfirmPlan;
 import dev.stretto.model.message.Planning.PlanStatement;
 import dev.stretto.model.message.Planning.Planned;
+import dev.stretto.model.message.Planning.Provisional;
 import dev.stretto.model.message.Planning.Refused;
 import dev.stretto.model.settings.PlannerSettings;
 import dev.stretto.model.table.WriteHandle;
@@ -25,6 +27,7 @@ import io.vertx.core.VerticleBase;
 import io.vertx.core.eventbus.Message;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -47,6 +50,7 @@ public final class PlannerVerticle extends VerticleBase {
   private final ExecutorService planning;
   private final ExecutorService writing = Executors.newCachedThreadPool(threads("stretto-commit-"));
   private final Map<QueryId, Job> jobs = new HashMap<>();
+  private final Map<QueryId, EarlyPlanning> unconfirmed = new HashMap<>();
 
   private record Job(
       Message<Planning> request, java.util.concurrent.Future<?> work, long deadline) {}
@@ -76,8 +80,16 @@ public final class PlannerVerticle extends VerticleBase {
   private void handle(Message<Planning> request) {
     Planning body = request.body();
     if (body instanceof PlanStatement statement) {
-      plan(statement, request);
+      EarlyPlanning early = new EarlyPlanning(planner, statement);
+      unconfirmed.put(statement.query(), early);
+      submit(statement.query(), request, early::plan);
+    } else if (body instanceof ConfirmPlan confirm) {
+      submit(
+          confirm.query(),
+          request,
+          Objects.requireNonNull(unconfirmed.get(confirm.query()))::confirm);
     } else if (body instanceof CancelPlanning cancel) {
+      unconfirmed.remove(cancel.query());
       interrupt(cancel.query(), Failure.of(ErrorCode.USER_CANCELED, "Query was canceled"));
     } else if (body instanceof CommitWrite commit) {
       writing.execute(
@@ -87,8 +99,7 @@ public final class PlannerVerticle extends VerticleBase {
     }
   }
 
-  private void plan(PlanStatement statement, Message<Planning> request) {
-    QueryId query = statement.query();
+  private void submit(QueryId query, Message<Planning> request, Supplier<Planning> work) {
     long deadline =
         vertx.setTimer(
             Math.max(1, settings.timeout().toMillis()),
@@ -104,7 +115,7 @@ public final class PlannerVerticle extends VerticleBase {
             request,
             planning.submit(
                 () -> {
-                  Planning reply = attempt(() -> planner.plan(statement));
+                  Planning reply = attempt(work);
                   context.runOnContext(unused -> finish(query, reply));
                 }),
             deadline));
@@ -120,10 +131,14 @@ public final class PlannerVerticle extends VerticleBase {
 
   private void finish(QueryId query, Planning reply) {
     Job job = jobs.remove(query);
+    if (!(reply instanceof Provisional)) {
+      unconfirmed.remove(query);
+    }
+    Planning plan = reply instanceof Provisional early ? early.planned() : reply;
     if (job != null) {
       job.request().reply(reply, Bus.LOCAL);
       vertx.cancelTimer(job.deadline());
-    } else if (reply instanceof Planned unwanted && unwanted.write() != null) {
+    } else if (plan instanceof Planned unwanted && unwanted.write() != null) {
       abort(unwanted.write());
     }
   }

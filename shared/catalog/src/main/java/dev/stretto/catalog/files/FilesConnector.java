@@ -1,6 +1,7 @@
 package dev.stretto.catalog.files;
 
 import dev.stretto.catalog.Connector;
+import dev.stretto.catalog.Glance;
 import dev.stretto.catalog.ListedSplits;
 import dev.stretto.catalog.ScanSource;
 import dev.stretto.catalog.SplitSource;
@@ -23,6 +24,7 @@ import dev.stretto.model.table.Split;
 import dev.stretto.model.table.SplitGroup;
 import dev.stretto.model.table.TableHandle;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -36,12 +38,22 @@ public final class FilesConnector implements Connector {
   /** Splitting this few row groups takes less time than handing the work to another thread. */
   private static final int FEW_ROW_GROUPS = 100;
 
+  private static final Duration PATIENCE = Duration.ofMillis(250);
+
   private final CatalogConfig config;
-  private final Snapshots snapshots = new Snapshots();
+  private final Snapshots snapshots;
   private final Set<String> recovered = ConcurrentHashMap.newKeySet();
 
   public FilesConnector(CatalogConfig config) {
+    this(config, PATIENCE);
+  }
+
+  /**
+   * @param patience how long a query waits for a listing before it starts on a part of the table
+   */
+  public FilesConnector(CatalogConfig config, Duration patience) {
     this.config = config;
+    this.snapshots = new Snapshots(patience);
   }
 
   @Override
@@ -66,10 +78,22 @@ public final class FilesConnector implements Connector {
 
   @Override
   public Optional<Table> table(String schema, String name) {
-    if (config.writable() && hasSchema(schema) && recovered.add(schema)) {
-      new FilesWriter(config, this::planned).recover(schema);
-    }
+    recoverOnce(schema);
     return current(new TableHandle(config.name(), schema, name, "")).map(Snapshot::table);
+  }
+
+  @Override
+  public Optional<Glance> glance(String schema, String name) {
+    recoverOnce(schema);
+    return folder(schema)
+        .flatMap(
+            folder -> snapshots.glance(folder, new TableHandle(config.name(), schema, name, "")));
+  }
+
+  private void recoverOnce(String schema) {
+    if (config.writable() && hasSchema(schema) && recovered.add(schema)) {
+      new FilesWriter(config).recover(schema);
+    }
   }
 
   private Optional<Snapshot> current(TableHandle table) {
@@ -83,7 +107,10 @@ public final class FilesConnector implements Connector {
 
   @Override
   public SplitSource splits(Scan scan) {
-    return source(List.of(scan), found -> new FileSplits(found.get(0), scan));
+    return snapshots
+        .growing(scan.table())
+        .map(table -> table.splits(scan))
+        .orElseGet(() -> source(List.of(scan), found -> new FileSplits(found.get(0), 0, scan)));
   }
 
   @Override
@@ -106,7 +133,10 @@ public final class FilesConnector implements Connector {
   private Snapshot planned(TableHandle table) {
     return snapshots
         .planned(table)
-        .or(() -> current(table).filter(snapshot -> snapshot.table().handle().equals(table)))
+        .or(
+            () ->
+                current(table)
+                    .filter(snapshot -> snapshot.table().handle().equals(snapshots.whole(table))))
         .orElseThrow(
             () ->
                 new StrettoException(
@@ -131,6 +161,6 @@ public final class FilesConnector implements Connector {
               + config.name()
               + "' is read-only. Pass --writable, or set writable: true for it in the conf file.");
     }
-    return new FilesWriter(config, this::planned);
+    return new FilesWriter(config);
   }
 }

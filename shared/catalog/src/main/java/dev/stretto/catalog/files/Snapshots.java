@@ -3,23 +3,19 @@ package dev.stretto.catalog.files;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.MapMaker;
+import dev.stretto.catalog.Glance;
+import dev.stretto.catalog.Table;
 import dev.stretto.catalog.files.folder.DataFile;
 import dev.stretto.catalog.files.folder.FileName;
-import dev.stretto.catalog.files.folder.JsonFiles;
-import dev.stretto.catalog.files.folder.Listing;
 import dev.stretto.catalog.files.folder.SchemaFolder;
-import dev.stretto.catalog.files.format.Content;
+import dev.stretto.catalog.files.format.Inspector;
 import dev.stretto.catalog.files.parquet.Footers;
 import dev.stretto.catalog.files.scan.Snapshot;
 import dev.stretto.catalog.files.text.TextOptions;
 import dev.stretto.catalog.files.text.TextTables;
-import dev.stretto.catalog.files.write.Manifest;
-import dev.stretto.model.error.ErrorCode;
-import dev.stretto.model.error.StrettoException;
 import dev.stretto.model.table.TableHandle;
-import dev.stretto.model.type.Column;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,21 +23,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Lists a table for every query, and looks inside its files only when the listing has changed. */
-public final class Snapshots {
+final class Snapshots {
   private static final int MAX_TRIES = 5;
   private static final int MAX_SNAPSHOTS = 1_000;
 
-  /** All that a snapshot depends on. */
-  private record Inputs(List<Listing.Entry> entries, List<Column> declared, TextOptions options) {}
+  /** With more than this share of a table inspected, the rest is sooner waited for. */
+  private static final double MAX_GLANCED_SHARE = 0.5;
 
-  private record Known(Inputs inputs, Snapshot snapshot) {}
+  /**
+   * Each snapshot of a growing table takes in all its files so far, so they come ever more seldom.
+   */
+  private static final int STEPS_PER_DOUBLING = 3;
 
+  private record Known(Survey.Inputs inputs, Snapshot snapshot) {}
+
+  private interface Finder<T> {
+    T from(Survey survey) throws IOException;
+  }
+
+  private final Duration patience;
   private final Supplier<Footers> footers = Suppliers.memoize(Footers::new);
   private final Supplier<TextTables> texts = Suppliers.memoize(TextTables::new);
   private final Cache<TableHandle, Known> latest =
@@ -56,22 +59,61 @@ public final class Snapshots {
           .executor(Runnable::run)
           .build();
 
+  /** Each is kept alive by its glance. */
+  private final Map<TableHandle, GrowingTable> growing = new MapMaker().weakValues().makeMap();
+
+  /** For the handle of a growing table that was confirmed, that of its whole snapshot. */
+  private final Cache<TableHandle, TableHandle> grown =
+      Caffeine.newBuilder().maximumSize(MAX_SNAPSHOTS).executor(Runnable::run).build();
+
+  /**
+   * @param patience how long a glance waits for a table's files to be listed, and then inspected
+   */
+  Snapshots(Duration patience) {
+    this.patience = patience;
+  }
+
   /** The table as it is now. The handle's state is ignored. */
-  public Optional<Snapshot> current(String folder, TableHandle table) {
-    TableHandle name = nameOf(table);
+  Optional<Snapshot> current(String folder, TableHandle table) {
+    return find(folder, table, this::complete);
+  }
+
+  Optional<Glance> glance(String folder, TableHandle table) {
+    return find(folder, table, this::glance);
+  }
+
+  /** The snapshot that a query was planned with, if it is at hand. */
+  Optional<Snapshot> planned(TableHandle planned) {
+    TableHandle handle = whole(planned);
+    Known known = latest.getIfPresent(nameOf(handle));
+    return known != null && known.snapshot().table().handle().equals(handle)
+        ? Optional.of(known.snapshot())
+        : Optional.ofNullable(replaced.getIfPresent(handle));
+  }
+
+  /** The same handle, unless it is that of a glance. */
+  TableHandle whole(TableHandle handle) {
+    return Objects.requireNonNullElse(grown.getIfPresent(handle), handle);
+  }
+
+  Optional<GrowingTable> growing(TableHandle handle) {
+    return Optional.ofNullable(growing.get(handle));
+  }
+
+  private static TableHandle nameOf(TableHandle handle) {
+    return new TableHandle(handle.catalog(), handle.schema(), handle.name(), "");
+  }
+
+  private <T> Optional<T> find(String folder, TableHandle table, Finder<T> finder) {
     for (int tries = 1; ; tries++) {
       SchemaFolder schema = SchemaFolder.list(folder);
-      Optional<Path> path = schema.find(name.name());
+      Optional<Path> path = schema.find(table.name());
+      if (path.isEmpty()) {
+        return Optional.empty();
+      }
       try {
-        if (path.isEmpty()) {
-          return Optional.empty();
-        }
-        Optional<Inputs> inputs = inputs(schema, path.get());
-        if (inputs.isPresent()) {
-          return Optional.of(snapshot(name, path.get(), inputs.get()));
-        }
-        throw new NoSuchFileException(
-            path.get().toString(), null, "it was replaced while it was listed");
+        return Optional.of(
+            finder.from(new Survey(nameOf(table), schema, path.get(), this::inspector)));
       } catch (IOException e) {
         if (tries == MAX_TRIES || !(e instanceof NoSuchFileException)) {
           throw SchemaFolder.failure("list", path.get(), e);
@@ -80,88 +122,91 @@ public final class Snapshots {
     }
   }
 
-  /** The snapshot that a query was planned with, if it is at hand. */
-  Optional<Snapshot> planned(TableHandle handle) {
-    Known known = latest.getIfPresent(nameOf(handle));
-    return known != null && known.snapshot().table().handle().equals(handle)
-        ? Optional.of(known.snapshot())
-        : Optional.ofNullable(replaced.getIfPresent(handle));
+  private Inspector inspector(
+      FileName.Format format, List<DataFile> listed, double share, TextOptions options) {
+    return format == FileName.Format.PARQUET
+        ? footers.get().inspector()
+        : texts.get().inspector(listed, share, options);
   }
 
-  private static TableHandle nameOf(TableHandle handle) {
-    return new TableHandle(handle.catalog(), handle.schema(), handle.name(), "");
-  }
-
-  /**
-   * The manifest is read first, so every file of the commits that it counts is there to be listed.
-   * Empty if the table was dropped or created meanwhile.
-   */
-  private static Optional<Inputs> inputs(SchemaFolder schema, Path table) throws IOException {
-    Listing.follow(table, schema.path());
-    Optional<Manifest> manifest = Manifest.read(table);
-    List<Listing.Entry> entries =
-        Listing.of(
-            table,
-            schema.path(),
-            name -> manifest.isEmpty() || !manifest.get().isUncommitted(name));
-    if (!Manifest.read(table).map(Manifest::id).equals(manifest.map(Manifest::id))
-        || !Files.exists(table)) {
-      return Optional.empty();
-    }
-    return Optional.of(
-        new Inputs(
-            entries,
-            manifest.map(Manifest::columns).orElse(List.of()),
-            JsonFiles.read(schema.options(table), TextOptions.class).orElse(TextOptions.NONE)));
-  }
-
-  private Snapshot snapshot(TableHandle name, Path table, Inputs inputs) {
-    Known known = latest.getIfPresent(name);
-    if (known != null && known.inputs().equals(inputs)) {
+  private Snapshot complete(Survey survey) throws IOException {
+    survey.list(Deadline.NEVER);
+    Known known = latest.getIfPresent(survey.name());
+    if (known != null && known.inputs().equals(survey.inputs())) {
       return known.snapshot();
     }
-    List<Optional<Content>> contents = contents(table, inputs);
-    List<Listing.Entry> entries =
-        IntStream.range(0, contents.size())
-            .filter(i -> contents.get(i).isPresent())
-            .mapToObj(inputs.entries()::get)
-            .toList();
-    if (entries.isEmpty() && inputs.declared().isEmpty()) {
-      throw new StrettoException(
-          ErrorCode.BAD_DATA, table + " holds no data, so its columns are not known");
-    }
-    Snapshot snapshot =
-        new Snapshot(
-            name, entries, contents.stream().flatMap(Optional::stream).toList(), inputs.declared());
-    Known before = latest.asMap().put(name, new Known(inputs, snapshot));
+    survey.inspect(Deadline.NEVER);
+    return remember(survey, survey.snapshot());
+  }
+
+  private Snapshot remember(Survey survey, Snapshot snapshot) {
+    // Worked out here, since the scheduler's event loop will ask for it.
+    snapshot.table();
+    Known before = latest.asMap().put(survey.name(), new Known(survey.inputs(), snapshot));
     if (before != null) {
       replaced.put(before.snapshot().table().handle(), before.snapshot());
     }
     return snapshot;
   }
 
-  /** Empty for a text file that is blank. */
-  private List<Optional<Content>> contents(Path table, Inputs inputs) {
-    List<DataFile> files = inputs.entries().stream().map(Listing.Entry::file).toList();
-    Map<FileName.Format, DataFile> formats = new TreeMap<>();
-    files.forEach(
-        file ->
-            formats.putIfAbsent(
-                Objects.requireNonNullElse(
-                    FileName.of(file.path()).format(), FileName.Format.PARQUET),
-                file));
-    if (formats.size() > 1) {
-      throw new StrettoException(
-          ErrorCode.BAD_DATA,
-          "%s mixes formats: %s. Move one away, or start its name with _ to hide it."
-              .formatted(
-                  table,
-                  formats.values().stream()
-                      .map(DataFile::path)
-                      .collect(Collectors.joining(" and "))));
+  private Glance glance(Survey survey) throws IOException {
+    boolean listed = survey.list(Deadline.after(patience));
+    Known known = latest.getIfPresent(survey.name());
+    if (known != null && !listed) {
+      // Most tables are as they were last time.
+      Table before = known.snapshot().table();
+      return new Glance(before, rest(survey, unused -> completion(complete(survey), before)));
     }
-    return formats.isEmpty() || formats.containsKey(FileName.Format.PARQUET)
-        ? footers.get().of(files).stream().map(Optional::of).toList()
-        : texts.get().of(files, inputs.options());
+    if (known != null && known.inputs().equals(survey.inputs())) {
+      return Glance.whole(known.snapshot().table());
+    }
+    survey.inspect(Deadline.after(patience));
+    Optional<Snapshot> first =
+        survey.share() < MAX_GLANCED_SHARE ? survey.partialSnapshot() : Optional.empty();
+    if (first.isEmpty()) {
+      return Glance.whole(complete(survey).table());
+    }
+    GrowingTable table = new GrowingTable(first.get(), survey.share());
+    growing.put(table.table().handle(), table);
+    return new Glance(table.table(), rest(survey, unused -> grow(table, survey)));
+  }
+
+  private static Glance.Completion completion(Snapshot whole, Table guessed) {
+    return new Glance.Completion(
+        whole.table(),
+        whole.table().handle().equals(guessed.handle())
+            && whole.table().columns().equals(guessed.columns()));
+  }
+
+  private static Glance.Rest rest(Survey survey, Finder<Glance.Completion> finder) {
+    return () -> {
+      try {
+        return finder.from(survey);
+      } catch (IOException e) {
+        throw SchemaFolder.failure("list", survey.path(), e);
+      }
+    };
+  }
+
+  private Glance.Completion grow(GrowingTable table, Survey survey) throws IOException {
+    long start = System.nanoTime();
+    try {
+      boolean agrees = true;
+      for (Duration step = patience; !survey.advance(step); ) {
+        agrees =
+            agrees && survey.partialSnapshot().map(more -> table.grow(more, false)).orElse(true);
+        step = patience.plusNanos((System.nanoTime() - start) / STEPS_PER_DOUBLING);
+      }
+      Snapshot whole = survey.snapshot();
+      boolean confirmed = table.grow(whole, true);
+      remember(survey, whole);
+      if (confirmed) {
+        grown.put(table.table().handle(), whole.table().handle());
+        growing.remove(table.table().handle());
+      }
+      return new Glance.Completion(whole.table(), confirmed);
+    } finally {
+      table.abandon();
+    }
   }
 }

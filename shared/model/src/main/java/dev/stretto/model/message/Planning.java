@@ -14,9 +14,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Between dispatch and {@link Addresses#PLANNER}. */
 public sealed interface Planning extends Message {
-  /** Answered by {@link Answered}, {@link Planned} or {@link Refused}. */
+  /** Answered by {@link Answered}, {@link Planned}, {@link Provisional} or {@link Refused}. */
   record PlanStatement(QueryId query, String sql, Session session, ClusterShape cluster)
       implements Planning {}
+
+  /**
+   * Follows {@link Provisional}, and ends the listings. Answered by {@link Confirmed}, or else with
+   * what takes the plan's place: {@link Answered}, {@link Planned} or {@link Refused}.
+   */
+  record ConfirmPlan(QueryId query) implements Planning {}
 
   record CancelPlanning(QueryId query) implements Planning {}
 
@@ -53,6 +59,11 @@ public sealed interface Planning extends Message {
       @Nullable WriteHandle write,
       boolean analyze)
       implements Planning {}
+
+  /** A plan over tables that are still being listed. It may run, but nothing of it counts yet. */
+  record Provisional(Planned planned) implements Planning {}
+
+  record Confirmed() implements Planning {}
 
   record Refused(Failure failure) implements Planning {}
 

@@ -118,7 +118,7 @@ public final class Queries {
   }
 
   private void withRun(QueryId id, Consumer<QueryRun> action) {
-    QueryRun run = all.get(id);
+    QueryRun run = all.get(id.original());
     if (run != null) {
       action.accept(run);
     }

@@ -3,6 +3,7 @@ package dev.stretto.dispatch.query;
 import dev.stretto.model.error.Failure;
 import dev.stretto.model.id.QueryId;
 import dev.stretto.model.message.Dispatching.QueryProgress;
+import dev.stretto.model.plan.QueryPlan;
 import dev.stretto.model.status.QueryState;
 import dev.stretto.model.status.QueryStatus;
 import dev.stretto.model.status.WaitReason;
@@ -15,7 +16,7 @@ public final class Query {
   private final QueryId id;
   private final Submission submission;
   private final QueryObserver observer;
-  private final Progress progress = new Progress();
+  private Progress progress = new Progress();
   private QueryState state = QueryState.QUEUED;
   private @Nullable WaitReason waitingFor = WaitReason.FIRST_POLL;
   private @Nullable String resourceGroup;
@@ -51,6 +52,12 @@ public final class Query {
       failure = cause;
       moveTo(QueryState.FAILED, null);
     }
+  }
+
+  /** Forgets the stages and tasks of any earlier plan. */
+  void startOver(QueryPlan plan) {
+    progress = new Progress();
+    progress.setPlan(plan);
   }
 
   void record(QueryProgress news) {

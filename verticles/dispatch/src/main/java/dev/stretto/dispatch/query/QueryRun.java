@@ -1,7 +1,6 @@
 package dev.stretto.dispatch.query;
 
 import dev.stretto.dispatch.admission.QueryLimits;
-import dev.stretto.dispatch.admission.Ticket;
 import dev.stretto.dispatch.result.RowEncoder;
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.error.Failure;
@@ -9,26 +8,24 @@ import dev.stretto.model.error.StrettoException;
 import dev.stretto.model.message.Dispatching.QueryFailed;
 import dev.stretto.model.message.Dispatching.QueryProgress;
 import dev.stretto.model.message.Dispatching.Results;
-import dev.stretto.model.message.Planning.AbortWrite;
+import dev.stretto.model.message.Planning;
 import dev.stretto.model.message.Planning.Answered;
 import dev.stretto.model.message.Planning.CancelPlanning;
-import dev.stretto.model.message.Planning.CommitWrite;
+import dev.stretto.model.message.Planning.ConfirmPlan;
+import dev.stretto.model.message.Planning.Confirmed;
 import dev.stretto.model.message.Planning.PlanStatement;
 import dev.stretto.model.message.Planning.Planned;
-import dev.stretto.model.message.Scheduling.AbortQuery;
-import dev.stretto.model.message.Scheduling.FetchResults;
-import dev.stretto.model.message.Scheduling.StartQuery;
+import dev.stretto.model.message.Planning.Provisional;
 import dev.stretto.model.session.SessionProperties;
 import dev.stretto.model.status.QueryState;
-import dev.stretto.model.status.TaskState;
-import dev.stretto.model.status.TaskStatus;
 import dev.stretto.model.status.WaitReason;
 import dev.stretto.model.table.Written;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
-import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,27 +36,29 @@ import org.slf4j.LoggerFactory;
  */
 public final class QueryRun {
   private static final Logger LOG = LoggerFactory.getLogger(QueryRun.class);
-  private static final int FETCH_BYTES = 1 << 20;
+  private static final Failure REPLANNED =
+      Failure.of(ErrorCode.GENERIC_INTERNAL_ERROR, "The query was planned again");
 
   private final Services services;
   private final Query query;
   private final RowEncoder.Factory format;
   private final Deadlines deadlines;
+  private final GroupPlace place;
   private final ResultQueue results = new ResultQueue();
   private final Promise<Void> released = Promise.promise();
   private final Promise<Void> drained = Promise.promise();
   private final Promise<Void> forgotten = Promise.promise();
   private Runnable reader = () -> {};
-  private @Nullable Ticket ticket;
-  private @Nullable Planned planned;
+  private @Nullable Execution execution;
+
+  /** That of a provisional plan which proved wrong. */
+  private @Nullable Execution discarded;
+
   private @Nullable Outcome outcome;
   private @Nullable RowEncoder encoder;
   private boolean started;
 
-  /** From StartQuery until the scheduler's last word. */
-  private boolean scheduled;
-
-  private boolean fetching;
+  private boolean planning;
 
   /** While set, nothing outside may fail the query, since its change may already be visible. */
   private boolean committing;
@@ -70,6 +69,7 @@ public final class QueryRun {
     this.services = services;
     this.query = query;
     this.format = format;
+    this.place = new GroupPlace(services, query);
     this.deadlines = new Deadlines(services, query, this::fail, this::abandon);
     deadlines.arm();
   }
@@ -118,21 +118,9 @@ public final class QueryRun {
     }
     started = true;
     try {
-      Submission submission = query.submission();
-      SessionProperties.validate(submission.session().properties());
+      SessionProperties.validate(query.submission().session().properties());
       deadlines.begin();
-      Ticket entered =
-          services
-              .groups()
-              .enter(
-                  submission.applicant(),
-                  submission.session().get(SessionProperties.QUERY_PRIORITY));
-      ticket = entered;
-      query.setResourceGroup(entered.groupId());
-      if (!entered.admitted().isComplete()) {
-        query.moveTo(QueryState.QUEUED, WaitReason.RESOURCE_GROUP);
-      }
-      entered.admitted().onSuccess(admitted -> plan(entered.limits()));
+      place.enter().onSuccess(this::plan);
     } catch (RuntimeException e) {
       fail(e);
     }
@@ -142,46 +130,61 @@ public final class QueryRun {
     Submission submission = query.submission();
     query.moveTo(QueryState.PLANNING, WaitReason.PLANNER);
     deadlines.leftQueue(limits);
-    services
-        .askPlanner(
-            new PlanStatement(
-                query.id(), submission.sql(), submission.session(), services.workers().shape()))
-        .onComplete(
-            reply -> {
-              if (reply instanceof Planned statement) {
-                schedule(statement);
-              } else {
-                answer((Answered) reply);
-              }
-            },
-            this::fail);
+    askPlanner(
+        new PlanStatement(
+            query.id(), submission.sql(), submission.session(), services.workers().shape()));
   }
 
-  private void schedule(Planned statement) {
-    planned = statement;
-    if (query.state().isDone()) {
-      abortWrite();
+  private void askPlanner(Planning question) {
+    planning = true;
+    services
+        .askPlanner(question)
+        .onComplete(reply -> planning = false)
+        .onComplete(this::follow, this::fail);
+  }
+
+  private void follow(Planning reply) {
+    if (reply instanceof Confirmed) {
+      confirm();
       return;
     }
-    if (statement.write() == null && !statement.analyze()) {
-      describe(Outcome.ofQuery(statement.columns()));
+    if (execution != null) {
+      discarded = execution;
+      execution = null;
+      discarded.abort(REPLANNED);
     }
-    query.progress().setPlan(statement.plan());
-    scheduled = true;
-    services
-        .tellScheduler(new StartQuery(query.id(), statement.plan(), query.submission().session()))
-        .onFailure(
-            unheard ->
-                receive(
-                    new QueryFailed(
-                        query.id(),
-                        new Failure(
-                            ErrorCode.NO_NODES_AVAILABLE,
-                            "The server is still starting",
-                            null,
-                            true))));
-    fetch();
+    if (reply instanceof Provisional early) {
+      schedule(early.planned(), () -> askPlanner(new ConfirmPlan(query.id())));
+    } else if (reply instanceof Planned planned) {
+      schedule(planned, this::confirm);
+    } else {
+      answer((Answered) reply);
+    }
+  }
+
+  private void schedule(Planned planned, Runnable then) {
+    execution =
+        new Execution(services, discarded == null ? query.id() : query.id().rerun(), planned);
+    if (query.state().isDone()) {
+      execution.abortWrite();
+      return;
+    }
+    query.startOver(planned.plan());
+    execution.start(query.submission().session(), this::receive);
+    then.run();
     query.moveTo(QueryState.STARTING, null);
+  }
+
+  /** Lets the client have what the execution makes, its columns first. */
+  private void confirm() {
+    Execution confirmed = Objects.requireNonNull(execution);
+    Planned planned = confirmed.planned();
+    confirmed.confirm();
+    if (planned.write() == null && !planned.analyze()) {
+      describe(Outcome.ofQuery(planned.columns()));
+    }
+    fetch();
+    failIfExecutionHas();
   }
 
   private RowEncoder describe(Outcome known) {
@@ -191,43 +194,28 @@ public final class QueryRun {
   }
 
   private void fetch() {
-    if (scheduled && !fetching && results.hasRoom() && !query.state().isDone()) {
-      fetching = true;
-      services.tellScheduler(new FetchResults(query.id(), FETCH_BYTES));
+    if (execution != null && results.hasRoom() && !query.state().isDone()) {
+      execution.fetch();
     }
   }
 
   void receive(QueryProgress news) {
-    query.record(news);
-    if (ticket == null) {
-      return;
-    }
-    long memoryBytes = 0;
-    for (TaskStatus task : query.progress().liveTasks()) {
-      if (task.state() == TaskState.RUNNING && task.waitingFor() == null) {
-        memoryBytes += services.workers().memoryPerSlot(task.node());
-      }
-    }
-    services.groups().holdMemory(ticket, memoryBytes);
-    Duration cpuLimit = ticket.limits().cpuTime();
-    if (cpuLimit != null && query.progress().stats().cpuMillis() > cpuLimit.toMillis()) {
-      fail(
-          Failure.of(
-              ErrorCode.EXCEEDED_CPU_LIMIT,
-              "Query exceeded its resource group's cpuTimeLimit of "
-                  + Durations.text(cpuLimit.toMillis())));
+    if (execution != null && execution.id().equals(news.query())) {
+      query.record(news);
+      place.charge().ifPresent(this::fail);
     }
   }
 
   void receive(Results rows) {
-    if (!scheduled) {
+    Execution running = execution;
+    if (running == null || !running.isScheduled()) {
       return;
     }
-    fetching = false;
-    scheduled = !rows.last();
+    running.fetched(rows.last());
     if (query.state().isDone()) {
       if (rows.last()) {
-        schedulerGaveUp();
+        running.abortWrite();
+        releaseIfUnused();
       }
       return;
     }
@@ -237,55 +225,41 @@ public final class QueryRun {
       }
     }
     if (rows.last()) {
-      finishExecution(rows.written());
+      finishExecution(running, rows.written());
     }
     advance();
   }
 
   void receive(QueryFailed failed) {
-    if (scheduled) {
-      scheduled = false;
-      fail(failed.failure());
-      schedulerGaveUp();
-    }
-  }
-
-  /** Only now has the scheduler stopped the tasks that stage a write. */
-  private void schedulerGaveUp() {
-    abortWrite();
+    executions()
+        .filter(each -> each.id().equals(failed.query()))
+        .forEach(each -> each.failed(failed.failure()));
+    failIfExecutionHas();
     releaseIfUnused();
   }
 
-  private void finishExecution(List<Written> written) {
-    Planned statement = Objects.requireNonNull(planned);
-    query.moveTo(QueryState.FINISHING, null);
-    if (statement.write() == null) {
-      leaveGroup();
-      if (statement.analyze()) {
-        answer(AnalyzedPlan.of(query));
-      } else {
-        results.seal();
-      }
-      return;
-    }
-    committing = true;
-    services
-        .askPlanner(
-            new CommitWrite(
-                statement.write(),
-                written,
-                Objects.requireNonNullElse(statement.updateType(), "INSERT")))
-        .onComplete(
-            reply -> answer(statement.analyze() ? AnalyzedPlan.of(query) : (Answered) reply),
-            refusal -> {
-              fail(refusal);
-              abortWrite();
-            });
+  private Stream<Execution> executions() {
+    return Stream.concat(Stream.ofNullable(discarded), Stream.ofNullable(execution));
   }
 
-  private void abortWrite() {
-    if (planned != null && planned.write() != null) {
-      services.tellPlanner(new AbortWrite(planned.write()));
+  private void failIfExecutionHas() {
+    Optional.ofNullable(execution).map(Execution::failure).ifPresent(this::fail);
+  }
+
+  private void finishExecution(Execution finished, List<Written> written) {
+    Planned planned = finished.planned();
+    query.moveTo(QueryState.FINISHING, null);
+    if (planned.write() != null) {
+      committing = true;
+      finished
+          .commit(planned.write(), written)
+          .onComplete(
+              done -> answer(planned.analyze() ? AnalyzedPlan.of(query) : done), this::fail);
+    } else if (planned.analyze()) {
+      answer(AnalyzedPlan.of(query));
+    } else {
+      place.leave();
+      results.seal();
     }
   }
 
@@ -302,7 +276,7 @@ public final class QueryRun {
                 answered.changes()));
     committing = hasTakenEffect();
     query.moveTo(QueryState.FINISHING, null);
-    leaveGroup();
+    place.leave();
     enqueue(services.encoders().literals(rows, answered.rows()), 0);
     results.seal();
     advance();
@@ -331,7 +305,7 @@ public final class QueryRun {
 
   private boolean hasTakenEffect() {
     return (outcome != null && outcome.updateType() != null)
-        || (planned != null && planned.write() != null);
+        || (execution != null && execution.planned().write() != null);
   }
 
   /** Hands encoded rows to the client. Taking the last of them finishes the query. */
@@ -368,7 +342,7 @@ public final class QueryRun {
 
   /** Tells only the client: the scheduler is stopping too, and releases its queries by itself. */
   void stopWithServer(Failure reason) {
-    scheduled = false;
+    executions().forEach(Execution::disown);
     fail(reason);
   }
 
@@ -394,8 +368,7 @@ public final class QueryRun {
 
   /** Ends the query in whatever state it is, unless it has ended or is committing a write. */
   public void fail(Failure failure) {
-    QueryState state = query.state();
-    if (state.isDone() || committing) {
+    if (query.state().isDone() || committing) {
       return;
     }
     query.fail(failure);
@@ -403,35 +376,26 @@ public final class QueryRun {
     if (!clientGone) {
       deadlines.arm();
     }
-    if (state == QueryState.PLANNING) {
+    if (planning) {
       services.tellPlanner(new CancelPlanning(query.id()));
-    } else if (scheduled) {
-      services.tellScheduler(new AbortQuery(query.id(), failure));
+    }
+    if (execution != null) {
+      execution.abort(failure);
     }
     ended();
   }
 
   private void ended() {
-    leaveGroup();
+    place.leave();
     reader.run();
     releaseIfUnused();
-  }
-
-  private void leaveGroup() {
-    Ticket held = ticket;
-    if (held != null) {
-      ticket = null;
-      Failure failure = query.failure();
-      boolean charged = failure == null || failure.code().kind() != ErrorCode.Kind.INTERNAL_ERROR;
-      services.groups().leave(held, charged ? query.progress().stats().cpuMillis() : 0);
-    }
   }
 
   private void releaseIfUnused() {
     if (query.state() == QueryState.FAILED || (query.state().isDone() && clientGone)) {
       drained.tryComplete();
     }
-    if (query.state().isDone() && clientGone && !scheduled) {
+    if (query.state().isDone() && clientGone && executions().noneMatch(Execution::isScheduled)) {
       released.tryComplete();
     }
   }

@@ -28,6 +28,7 @@ import dev.stretto.planner.distribution.PhysicalPlanner;
 import dev.stretto.planner.parser.StatementParser;
 import dev.stretto.planner.system.CatalogMetadata;
 import dev.stretto.planner.system.RowSet;
+import dev.stretto.planner.system.TableLookups;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -52,12 +53,16 @@ public final class StatementPlanner {
    * @throws StrettoException if the statement is refused
    */
   public Planning plan(PlanStatement message) {
+    return plan(message, new TableLookups(false));
+  }
+
+  public Planning plan(PlanStatement message, TableLookups lookups) {
     Session session = message.session();
     Request request =
         new Request(
             message,
             Namespace.of(session, catalogs),
-            new CatalogMetadata(catalogs, () -> runtime.apply(session.user())),
+            new CatalogMetadata(catalogs, lookups, () -> runtime.apply(session.user())),
             Parameters.of(List.of()));
     Optional<StatementParser.Immediate> immediate = StatementParser.immediate(message.sql());
     return immediate.isPresent()
@@ -67,6 +72,9 @@ public final class StatementPlanner {
   }
 
   private Planning plan(Request request, Statement statement) {
+    if (queryOf(statement).isPresent() || (statement instanceof Explain run && run.isAnalyze())) {
+      request.metadata().lookups().allowGlances();
+    }
     if (statement instanceof Query query) {
       Analysis analysis = request.analysis();
       RelationPlan rows = analysis.query(query);

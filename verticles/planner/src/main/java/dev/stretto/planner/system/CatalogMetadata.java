@@ -30,10 +30,13 @@ public final class CatalogMetadata implements Metadata {
   static final String INFORMATION_SCHEMA = "information_schema";
 
   private final Catalogs catalogs;
+  private final TableLookups lookups;
   private final Supplier<RuntimeSnapshot> runtime;
 
-  public CatalogMetadata(Catalogs catalogs, Supplier<RuntimeSnapshot> runtime) {
+  public CatalogMetadata(
+      Catalogs catalogs, TableLookups lookups, Supplier<RuntimeSnapshot> runtime) {
     this.catalogs = catalogs;
+    this.lookups = lookups;
     this.runtime = runtime;
   }
 
@@ -97,7 +100,11 @@ public final class CatalogMetadata implements Metadata {
 
   @Override
   public Optional<Table> table(TableName name) {
-    return connector(name).flatMap(connector -> connector.table(name.schema(), name.name()));
+    return connector(name).flatMap(connector -> lookups.table(connector, name));
+  }
+
+  public TableLookups lookups() {
+    return lookups;
   }
 
   @Override

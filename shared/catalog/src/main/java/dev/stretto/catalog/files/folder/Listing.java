@@ -9,8 +9,10 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,10 +20,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Finds a table's files, in order of name, leaving out hidden and empty ones. */
+/** Finds a table's files step by step, in order of name, leaving out hidden and empty ones. */
 public final class Listing {
   private static final int MAX_DEPTH = 32;
   private static final int MANY_FILES = 200;
+  private static final int PEEKED_FILES = 2_000;
 
   /** In these tables a log says which files count, so reading them all would give wrong rows. */
   private static final Map<String, String> LOGGED =
@@ -37,25 +40,49 @@ public final class Listing {
   private final Predicate<String> counts;
   private final List<Entry> entries = new ArrayList<>();
   private final Set<Path> linkedFolders = new HashSet<>();
+  private final Deque<Folder> open = new ArrayDeque<>();
   private boolean linked;
-
-  private Listing(Path fence, Predicate<String> counts) {
-    this.fence = fence;
-    this.counts = counts;
-  }
 
   /**
    * @param fence the real path of the folder that no link may lead out of
    * @param counts by name, whether a file is part of the table
    */
-  public static List<Entry> of(Path table, Path fence, Predicate<String> counts)
-      throws IOException {
-    Listing listing = new Listing(fence, counts);
-    listing.visit(table, attributes(table), Map.of(), 0);
-    if (listing.linked) {
-      listing.refuseRepeats();
+  public Listing(Path table, Path fence, Predicate<String> counts) throws IOException {
+    this.fence = fence;
+    this.counts = counts;
+    visit(table, attributes(table), Map.of());
+  }
+
+  /** Those found so far. */
+  public List<Entry> entries() {
+    return entries;
+  }
+
+  public boolean isComplete() {
+    return open.isEmpty();
+  }
+
+  /** About how much of the table has been found, if its folders are alike. */
+  public double share() {
+    double share = 1;
+    for (Folder folder : open) {
+      share = folder.children.isEmpty() ? 1 : (folder.visited - 1 + share) / folder.children.size();
     }
-    return listing.entries;
+    return share;
+  }
+
+  /** Looks at one more file or folder. */
+  public void advance() throws IOException {
+    Folder folder = open.element();
+    if (folder.visited < folder.children.size()) {
+      folder.visitNext();
+    }
+    while (!open.isEmpty() && open.element().visited == open.element().children.size()) {
+      open.pop();
+    }
+    if (open.isEmpty() && linked) {
+      refuseRepeats();
+    }
   }
 
   public static List<String> names(Path folder) throws IOException {
@@ -108,8 +135,7 @@ public final class Listing {
     }
   }
 
-  private void visit(
-      Path path, BasicFileAttributes own, Map<String, Optional<String>> partition, int depth)
+  private void visit(Path path, BasicFileAttributes own, Map<String, Optional<String>> partition)
       throws IOException {
     BasicFileAttributes attributes = own;
     Path real = path;
@@ -124,43 +150,9 @@ public final class Listing {
     }
     if (attributes.isDirectory()) {
       String name = path.getFileName().toString();
-      visitFolder(real, depth == 0 ? partition : HiveNames.within(partition, name), depth);
+      open.push(new Folder(real, open.isEmpty() ? partition : HiveNames.within(partition, name)));
     } else if (attributes.isRegularFile() && attributes.size() > 0) {
       entries.add(new Entry(DataFile.of(real, attributes), partition));
-    }
-  }
-
-  private void visitFolder(Path folder, Map<String, Optional<String>> partition, int depth)
-      throws IOException {
-    if (depth > MAX_DEPTH) {
-      throw new StrettoException(
-          ErrorCode.BAD_DATA, folder + " is more than " + MAX_DEPTH + " folders deep");
-    }
-    List<Path> children = new ArrayList<>();
-    for (String name : names(folder)) {
-      if (holdsData(folder, name)) {
-        children.add(folder.resolve(name));
-      }
-    }
-    // Nearly all of a warm table's planning is these calls, each a round trip on a network drive.
-    List<Optional<BasicFileAttributes>> found =
-        (children.size() < MANY_FILES ? children.stream() : children.parallelStream())
-            .map(Listing::peek)
-            .toList();
-    for (int i = 0; i < children.size(); i++) {
-      Path child = children.get(i);
-      try {
-        visit(
-            child,
-            found.get(i).isPresent() ? found.get(i).get() : attributes(child),
-            partition,
-            depth + 1);
-      } catch (NoSuchFileException gone) {
-        // What was deleted just now is no part of the table, but a broken link is missing data.
-        if (Files.exists(child, LinkOption.NOFOLLOW_LINKS)) {
-          throw gone;
-        }
-      }
     }
   }
 
@@ -177,5 +169,48 @@ public final class Listing {
           folder + "/" + name + " has a name that is not valid in this locale's encoding");
     }
     return data;
+  }
+
+  private final class Folder {
+    private final List<Path> children = new ArrayList<>();
+    private final Map<String, Optional<String>> partition;
+    private List<Optional<BasicFileAttributes>> peeked = List.of();
+    private int visited;
+
+    Folder(Path path, Map<String, Optional<String>> partition) throws IOException {
+      if (open.size() > MAX_DEPTH) {
+        throw new StrettoException(
+            ErrorCode.BAD_DATA, path + " is more than " + MAX_DEPTH + " folders deep");
+      }
+      this.partition = partition;
+      for (String name : names(path)) {
+        if (holdsData(path, name)) {
+          children.add(path.resolve(name));
+        }
+      }
+    }
+
+    void visitNext() throws IOException {
+      if (visited % PEEKED_FILES == 0) {
+        // Nearly all of a warm table's planning is these calls, each a round trip on a network
+        // drive.
+        List<Path> next =
+            children.subList(visited, Math.min(children.size(), visited + PEEKED_FILES));
+        peeked =
+            (next.size() < MANY_FILES ? next.stream() : next.parallelStream())
+                .map(Listing::peek)
+                .toList();
+      }
+      Optional<BasicFileAttributes> found = peeked.get(visited % PEEKED_FILES);
+      Path child = children.get(visited++);
+      try {
+        visit(child, found.isPresent() ? found.get() : attributes(child), partition);
+      } catch (NoSuchFileException gone) {
+        // What was deleted just now is no part of the table, but a broken link is missing data.
+        if (Files.exists(child, LinkOption.NOFOLLOW_LINKS)) {
+          throw gone;
+        }
+      }
+    }
   }
 }

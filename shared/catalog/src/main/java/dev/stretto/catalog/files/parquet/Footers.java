@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.stretto.catalog.files.folder.DataFile;
 import dev.stretto.catalog.files.folder.FileName;
 import dev.stretto.catalog.files.format.Content;
+import dev.stretto.catalog.files.format.Inspector;
 import dev.stretto.catalog.files.format.Stored;
 import dev.stretto.model.error.StrettoException;
 import java.io.ByteArrayInputStream;
@@ -15,6 +16,7 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
@@ -43,8 +45,19 @@ public final class Footers {
           .executor(Runnable::run)
           .build(this::content);
 
-  public List<Content> of(List<DataFile> files) {
-    return files.parallelStream().map(contents::get).toList();
+  public Inspector inspector() {
+    List<Optional<Content>> found = new ArrayList<>();
+    return new Inspector() {
+      @Override
+      public void add(List<DataFile> files) {
+        found.addAll(files.parallelStream().map(contents::get).map(Optional::of).toList());
+      }
+
+      @Override
+      public List<Optional<Content>> contents() {
+        return found;
+      }
+    };
   }
 
   private Content content(DataFile file) {

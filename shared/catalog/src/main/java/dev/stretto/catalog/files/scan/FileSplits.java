@@ -18,14 +18,15 @@ public final class FileSplits extends AbstractIterator<SplitGroup> {
   private final long target;
   private final Iterator<Pruner.Wanted> wanted;
 
-  public FileSplits(Snapshot snapshot, Scan scan) {
+  /** Leaves out the snapshot's files before the first. */
+  public FileSplits(Snapshot snapshot, int firstFile, Scan scan) {
     Pruner pruner = new Pruner(snapshot, scan);
+    List<Snapshot.Member> members = snapshot.members().subList(firstFile, snapshot.files());
     this.scan = scan;
-    this.target = Pruner.splitWeight(pruner.weight(snapshot));
+    this.target = Pruner.splitWeight(pruner.weight(members));
     this.wanted =
         Iterators.concat(
-            Iterators.transform(
-                snapshot.members().iterator(), member -> pruner.wanted(member).iterator()));
+            Iterators.transform(members.iterator(), member -> pruner.wanted(member).iterator()));
   }
 
   @Override

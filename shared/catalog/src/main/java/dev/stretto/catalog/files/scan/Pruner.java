@@ -87,9 +87,9 @@ final class Pruner {
     return Math.min(32 << 20, tableWeight / 64);
   }
 
-  long weight(Snapshot snapshot) {
+  long weight(List<Member> members) {
     long total = 0;
-    for (Member member : snapshot.members()) {
+    for (Member member : members) {
       total += OPEN_BYTES;
       for (RowGroup group : member.content().rowGroups()) {
         total += weight(member, group);

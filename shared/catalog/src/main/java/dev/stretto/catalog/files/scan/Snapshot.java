@@ -1,5 +1,6 @@
 package dev.stretto.catalog.files.scan;
 
+import com.google.common.base.Suppliers;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.stretto.catalog.Table;
@@ -17,19 +18,27 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A table's files as one query sees them, and the schema that they add up to. */
 public final class Snapshot {
   /** One file. Its partition has a value, or null, for each partition key. */
-  record Member(DataFile file, List<@Nullable String> partition, int shape, Content content) {}
+  record Member(DataFile file, List<@Nullable String> partition, int shape, Content content) {
+    boolean isReadLike(Member other) {
+      return file.equals(other.file) && partition.equals(other.partition) && shape == other.shape;
+    }
+  }
 
   private final List<Content.Layout> layouts = new ArrayList<>();
   private final List<Member> members = new ArrayList<>();
   private final List<Column> columns;
   private final List<String> partitionKeys;
-  private final Table table;
+  private final TableHandle name;
+  private final List<TableState.Shape> shapes;
+  private final Supplier<Table> table = Suppliers.memoize(this::describe);
   private final int rowGroups;
 
   /**
@@ -42,13 +51,14 @@ public final class Snapshot {
       List<Listing.Entry> entries,
       List<Content> contents,
       List<Column> declared) {
-    Map<Content.Layout, Integer> shapes = new HashMap<>();
+    this.name = name;
+    Map<Content.Layout, Integer> numbers = new HashMap<>();
     Map<Content.Layout, Integer> seen = new IdentityHashMap<>();
     List<DataFile> examples = new ArrayList<>();
     for (int i = 0; i < entries.size(); i++) {
       Content.Layout layout = contents.get(i).layout();
       if (seen.computeIfAbsent(
-              layout, same -> shapes.computeIfAbsent(same, unseen -> shapes.size()))
+              layout, same -> numbers.computeIfAbsent(same, unseen -> numbers.size()))
           == layouts.size()) {
         layouts.add(layout);
         examples.add(entries.get(i).file());
@@ -63,48 +73,79 @@ public final class Snapshot {
       members.add(new Member(entry.file(), found.partition(entry), shape, contents.get(i)));
     }
     rowGroups = contents.stream().mapToInt(content -> content.rowGroups().size()).sum();
-    TableState state =
-        new TableState(
-            version(entries),
-            partitionKeys,
-            IntStream.range(0, layouts.size())
-                .mapToObj(i -> TableState.Shape.of(layouts.get(i), columns, examples.get(i)))
-                .toList());
-    TableStatistics statistics = new TableStatistics(this);
-    table =
-        new Table(
-            new TableHandle(name.catalog(), name.schema(), name.name(), Opaque.write(state)),
-            columns,
-            statistics.rows(),
-            statistics.columns(),
-            true,
-            Pruner.overhead(this));
+    shapes =
+        IntStream.range(0, layouts.size())
+            .mapToObj(i -> TableState.Shape.of(layouts.get(i), columns, examples.get(i)))
+            .toList();
   }
 
-  private static String version(List<Listing.Entry> entries) {
+  private Table describe() {
+    TableStatistics statistics = new TableStatistics(this);
+    return new Table(
+        handle(version()),
+        columns,
+        statistics.rows(),
+        statistics.columns(),
+        true,
+        Pruner.overhead(this));
+  }
+
+  private TableHandle handle(String version) {
+    String state = Opaque.write(new TableState(version, partitionKeys, shapes));
+    return new TableHandle(name.catalog(), name.schema(), name.name(), state);
+  }
+
+  private String version() {
     Hasher hash = Hashing.murmur3_128().newHasher();
-    for (Listing.Entry entry : entries) {
-      DataFile file = entry.file();
+    for (Member member : members) {
+      DataFile file = member.file();
       hash.putBytes(file.path().getBytes(StandardCharsets.UTF_8))
           .putLong(file.size())
-          .putLong(file.modified());
+          .putLong(file.modified())
+          .putInt(member.shape())
+          .putInt(member.partition().hashCode());
     }
     return hash.hash().toString();
   }
 
   public Table table() {
-    return table;
+    return table.get();
   }
 
-  public List<String> partitionKeys() {
-    return partitionKeys;
+  /**
+   * The table of which these files are about this share. Its cost has no bound, so that no task is
+   * planned to read all of it, which would have to wait for the listing to end.
+   */
+  public Table extrapolated(double share) {
+    TableStatistics statistics = new TableStatistics(this);
+    return new Table(
+        handle(UUID.randomUUID().toString()),
+        columns,
+        statistics.rows() / share,
+        statistics.extrapolated(share),
+        false,
+        Double.POSITIVE_INFINITY);
+  }
+
+  /** Whether it starts with the other's files, and reads all of its own as the other would. */
+  public boolean continues(Snapshot other) {
+    return columns.equals(other.columns)
+        && partitionKeys.equals(other.partitionKeys)
+        && shapes.equals(other.shapes)
+        && files() >= other.files()
+        && IntStream.range(0, other.files())
+            .allMatch(i -> members.get(i).isReadLike(other.members.get(i)));
+  }
+
+  public int files() {
+    return members.size();
   }
 
   public int rowGroups() {
     return rowGroups;
   }
 
-  public boolean isParquet() {
+  boolean isParquet() {
     return layouts.stream().allMatch(layout -> layout.reader().format() == FileName.Format.PARQUET);
   }
 

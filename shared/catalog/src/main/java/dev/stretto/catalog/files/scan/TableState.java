@@ -1,8 +1,10 @@
 package dev.stretto.catalog.files.scan;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.stretto.catalog.files.folder.DataFile;
+import dev.stretto.catalog.files.folder.FileName;
 import dev.stretto.catalog.files.format.Content;
 import dev.stretto.catalog.files.format.Opaque;
 import dev.stretto.catalog.files.format.Reader;
@@ -70,7 +72,12 @@ public record TableState(String version, List<String> partitionKeys, List<Shape>
     }
   }
 
-  static TableState of(TableHandle handle) {
+  @JsonIgnore
+  public boolean isParquet() {
+    return shapes.stream().allMatch(shape -> shape.reader().format() == FileName.Format.PARQUET);
+  }
+
+  public static TableState of(TableHandle handle) {
     return PARSED.get(handle.state());
   }
 }

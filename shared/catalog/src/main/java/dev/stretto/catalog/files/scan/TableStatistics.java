@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -28,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 final class TableStatistics {
   /** A column is clustered if its row groups' ranges, laid end to end, are at most this long. */
   private static final double MAX_OVERLAP = 1.25;
+
+  /** A column with more different values than this for each row gains more with more rows. */
+  private static final double MIN_KEY_DISTINCTNESS = 0.1;
 
   private static final double MAX_DAY = 2_900_000;
   private static final double MIN_DAY = -719_000;
@@ -67,6 +71,23 @@ final class TableStatistics {
                     .collect(Collectors.toSet()));
     return totals.stream()
         .map(total -> total.statistics(samples.get(total.column.position(member))))
+        .toList();
+  }
+
+  /** For a table of which the snapshot is about this share. The rest may lie in any range. */
+  List<ColumnStatistics> extrapolated(double share) {
+    return columns().stream()
+        .map(
+            seen -> {
+              double distinct = Objects.requireNonNullElse(seen.distinctValues(), rows);
+              return new ColumnStatistics(
+                  distinct > rows * MIN_KEY_DISTINCTNESS ? distinct / share : distinct,
+                  seen.nullFraction(),
+                  seen.averageBytes(),
+                  null,
+                  null,
+                  null);
+            })
         .toList();
   }
 

@@ -6,21 +6,12 @@ import dev.stretto.catalog.CacheFolder;
 import dev.stretto.catalog.files.folder.DataFile;
 import dev.stretto.catalog.files.folder.FileName;
 import dev.stretto.catalog.files.format.Content;
-import dev.stretto.catalog.files.format.Names;
-import dev.stretto.catalog.files.format.Reader;
-import dev.stretto.catalog.files.format.Stored;
-import dev.stretto.engine.type.SqlText;
+import dev.stretto.catalog.files.format.Inspector;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -46,7 +37,12 @@ public final class TextTables {
 
   private record Key(DataFile file, TextOptions options, int budget, boolean whole) {}
 
-  private record LayoutKey(Reader reader, CsvHeader header, boolean whole) {}
+  /** How the files of one format are sampled, and how their samples add up. */
+  private record Format<T>(
+      Cache<Key, Optional<T>> cache,
+      Class<T> type,
+      BiFunction<DataFile, TextBytes.Head, Optional<T>> sampler,
+      BiFunction<List<DataFile>, List<Optional<T>>, List<Optional<Content>>> schema) {}
 
   private final Cache<Key, Optional<CsvSample>> csv = cache(sample -> sample.columns.size());
   private final Cache<Key, Optional<JsonSample>> json = cache(sample -> sample.root.fields.size());
@@ -59,45 +55,64 @@ public final class TextTables {
         .build();
   }
 
-  /** One for each file, empty if it is blank. The files are all of one format. */
-  public List<Optional<Content>> of(List<DataFile> files, TextOptions options) {
-    return FileName.of(files.get(0).path()).format() == FileName.Format.CSV
-        ? csv(
-            files,
-            sample(
-                files,
-                options,
-                csv,
-                CsvSample.class,
-                (file, head) -> CsvSample.of(file, head, options)),
-            options)
-        : json(files, sample(files, options, json, JsonSample.class, JsonSample::of), options);
-  }
-
-  private static <T> List<Optional<T>> sample(
-      List<DataFile> files,
-      TextOptions options,
-      Cache<Key, Optional<T>> cache,
-      Class<T> type,
-      BiFunction<DataFile, TextBytes.Head, Optional<T>> sampler) {
+  /**
+   * @param listed the table's files as far as they are known, all of one format
+   * @param share about how much of the table they are
+   */
+  public Inspector inspector(List<DataFile> listed, double share, TextOptions options) {
+    boolean isCsv = FileName.of(listed.get(0).path()).format() == FileName.Format.CSV;
     boolean whole =
         options.sample() != null
             ? !options.sample()
-            : FileName.of(files.get(0).path()).format() == FileName.Format.JSON
-                || files.stream().mapToLong(TextTables::textSize).sum() <= MAX_WHOLE_CSV_BYTES;
+            : !isCsv
+                || listed.stream().mapToLong(TextTables::textSize).sum() / share
+                    <= MAX_WHOLE_CSV_BYTES;
     // A power of two, so that adding a file seldom makes the others' samples stale.
     int budget =
-        whole ? LARGE_FILE_HEAD : Math.max(MIN_HEAD, BUDGET / Integer.highestOneBit(files.size()));
-    return files.parallelStream()
-        .map(
-            file ->
-                cache.get(
-                    new Key(file, options, budget, whole),
-                    key ->
-                        whole && textSize(file) >= MIN_SAVED_BYTES
-                            ? saved(key, type, () -> sample(key, sampler))
-                            : sample(key, sampler)))
-        .toList();
+        whole
+            ? LARGE_FILE_HEAD
+            : Math.max(MIN_HEAD, BUDGET / Integer.highestOneBit((int) (listed.size() / share)));
+    Function<DataFile, Key> keys = file -> new Key(file, options, budget, whole);
+    return isCsv
+        ? inspector(
+            keys,
+            new Format<>(
+                csv,
+                CsvSample.class,
+                (file, head) -> CsvSample.of(file, head, options),
+                (files, samples) -> CsvSchema.contents(files, samples, options)))
+        : inspector(
+            keys,
+            new Format<>(
+                json,
+                JsonSample.class,
+                JsonSample::of,
+                (files, samples) -> JsonSchema.contents(files, samples, options)));
+  }
+
+  private static <T> Inspector inspector(Function<DataFile, Key> keys, Format<T> format) {
+    List<DataFile> files = new ArrayList<>();
+    List<Optional<T>> samples = new ArrayList<>();
+    return new Inspector() {
+      @Override
+      public void add(List<DataFile> more) {
+        samples.addAll(more.parallelStream().map(keys).map(key -> cached(key, format)).toList());
+        files.addAll(more);
+      }
+
+      @Override
+      public List<Optional<Content>> contents() {
+        return format.schema().apply(files, samples);
+      }
+    };
+  }
+
+  private static <T> Optional<T> cached(Key key, Format<T> format) {
+    Supplier<Optional<T>> reader = () -> sample(key, format.sampler());
+    boolean large = key.whole() && textSize(key.file()) >= MIN_SAVED_BYTES;
+    return format
+        .cache()
+        .get(key, unseen -> large ? saved(key, format.type(), reader) : reader.get());
   }
 
   private static <T> Optional<T> saved(Key key, Class<T> type, Supplier<Optional<T>> reader) {
@@ -132,151 +147,6 @@ public final class TextTables {
             : USUAL_COMPRESSION);
   }
 
-  private static List<Optional<Content>> csv(
-      List<DataFile> files, List<Optional<CsvSample>> samples, TextOptions options) {
-    // Files of one dialect are judged together; others may write the same values differently.
-    Map<Character, Map<String, Evidence>> merged = new HashMap<>();
-    Set<String> names = new HashSet<>();
-    for (int i = 0; i < files.size(); i++) {
-      CsvSample sample = samples.get(i).orElse(null);
-      if (sample != null) {
-        if (!names.isEmpty() && Collections.disjoint(names, sample.columns.keySet())) {
-          throw files
-              .get(i)
-              .bad(
-                  "has no column in common with the table's other files. If they have no header, "
-                      + TextOptions.advice("\"header_line\": 0")
-                      + ".");
-        }
-        names.addAll(sample.columns.keySet());
-        Map<String, Evidence> columns =
-            merged.computeIfAbsent(sample.dialect.delimiter(), unseen -> new HashMap<>());
-        sample.columns.forEach(
-            (name, evidence) ->
-                columns.computeIfAbsent(name, unseen -> new Evidence()).add(evidence));
-      }
-    }
-    for (String name : options.forced().keySet()) {
-      if (!names.isEmpty() && !names.contains(name.toLowerCase(Locale.ROOT))) {
-        throw files.get(0).bad("has no column '" + name + "', which its table's options name");
-      }
-    }
-    Map<LayoutKey, Content.Layout> layouts = new HashMap<>();
-    return samples.stream()
-        .map(
-            found ->
-                found.map(
-                    sample -> {
-                      Reader reader = sample.reader();
-                      Map<String, Evidence> columns =
-                          Objects.requireNonNull(merged.get(sample.dialect.delimiter()));
-                      Content.Layout layout =
-                          layouts.computeIfAbsent(
-                              new LayoutKey(reader, sample.header, sample.share == 1),
-                              unseen ->
-                                  new Content.Layout(reader, csvRow(sample, columns, options)));
-                      return content(
-                          layout, sample.rows, sample.share, List.copyOf(sample.columns.values()));
-                    }))
-        .toList();
-  }
-
-  private static Stored csvRow(
-      CsvSample sample, Map<String, Evidence> merged, TextOptions options) {
-    Conventions conventions =
-        Conventions.of(merged.values(), sample.dialect.delimiter() == ';', options);
-    List<Stored> columns = new ArrayList<>();
-    for (String name : sample.columns.keySet()) {
-      Evidence evidence = Objects.requireNonNull(merged.get(name));
-      columns.add(
-          conventions.choose(
-              name, Integer.toString(columns.size()), evidence, sample.header.padded()));
-    }
-    // Spreadsheets leave delimiters after the last column.
-    for (int last = columns.size() - 1;
-        last > 0 && sample.share == 1 && sample.header.cells().get(last).isBlank();
-        last--) {
-      Evidence evidence = Objects.requireNonNull(merged.get(columns.get(last).name()));
-      if (evidence.values > 0 || evidence.sawMarker) {
-        break;
-      }
-      columns.remove(last);
-    }
-    return Stored.row("", columns);
-  }
-
-  private static List<Optional<Content>> json(
-      List<DataFile> files, List<Optional<JsonSample>> samples, TextOptions options) {
-    JsonValues merged = new JsonValues();
-    for (int i = 0; i < files.size(); i++) {
-      int known = merged.fields.size();
-      samples.get(i).ifPresent(sample -> merged.add(sample.root));
-      Optional<String> clash = merged.fields.size() == known ? Optional.empty() : merged.clash();
-      if (clash.isPresent()) {
-        throw files
-            .get(i)
-            .bad("gives the table the keys " + clash.get() + ", which differ only in case");
-      }
-      if (samples.get(i).isPresent() && merged.fields.containsKey("")) {
-        throw files.get(i).bad("has an empty key, which cannot name a column");
-      }
-    }
-    Set<String> seen = Set.copyOf(Names.distinct(List.copyOf(merged.fields.keySet())));
-    options.forced().keySet().stream()
-        .filter(key -> !seen.contains(key.toLowerCase(Locale.ROOT)))
-        .forEach(key -> merged.fields.put(key, new JsonValues()));
-    if (merged.fields.isEmpty()) {
-      return Collections.nCopies(files.size(), Optional.empty());
-    }
-    Conventions conventions =
-        Conventions.of(
-            merged.fields.values().stream().map(field -> field.scalars).toList(), false, options);
-    Stored row =
-        Stored.row(
-            "",
-            merged.fields.entrySet().stream()
-                .map(field -> field.getValue().stored(field.getKey(), conventions))
-                .toList());
-    String columns =
-        row.children().stream()
-            .map(
-                column ->
-                    SqlText.identifier(column.name())
-                        + ": "
-                        + SqlText.string(JsonValues.readerType(column)))
-            .collect(Collectors.joining(", ", ", records = true, columns = {", "}"));
-    Map<Reader, Content.Layout> layouts = new HashMap<>();
-    JsonValues absent = new JsonValues();
-    return IntStream.range(0, files.size())
-        .mapToObj(
-            i ->
-                samples
-                    .get(i)
-                    .map(
-                        sample ->
-                            content(
-                                layouts.computeIfAbsent(
-                                    new Reader(
-                                        FileName.Format.JSON,
-                                        ", format = '"
-                                            + sample.format
-                                            + "'"
-                                            + compression(files.get(i))
-                                            + columns,
-                                        row.children().size(),
-                                        null,
-                                        null,
-                                        sample.share < 1),
-                                    reader -> new Content.Layout(reader, row)),
-                                sample.rows,
-                                sample.share,
-                                merged.fields.keySet().stream()
-                                    .map(
-                                        key -> sample.root.fields.getOrDefault(key, absent).scalars)
-                                    .toList())))
-        .toList();
-  }
-
   static String compression(DataFile file) {
     FileName.Compression compression = FileName.of(file.path()).compression();
     return compression == FileName.Compression.NONE
@@ -284,7 +154,7 @@ public final class TextTables {
         : ", compression = '" + compression.name().toLowerCase(Locale.ROOT) + "'";
   }
 
-  private static Content content(
+  static Content content(
       Content.Layout layout, long sampledRows, double share, List<Evidence> columns) {
     List<Content.ColumnChunk> chunks =
         columns.stream()

@@ -2,10 +2,11 @@ package dev.stretto.catalog.files.write;
 
 import dev.stretto.catalog.Table;
 import dev.stretto.catalog.TableWriter;
+import dev.stretto.catalog.TableWriter.Staging;
 import dev.stretto.catalog.View;
 import dev.stretto.catalog.files.folder.SchemaFolder;
 import dev.stretto.catalog.files.format.Opaque;
-import dev.stretto.catalog.files.scan.Snapshot;
+import dev.stretto.catalog.files.scan.TableState;
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.error.StrettoException;
 import dev.stretto.model.id.AttemptId;
@@ -24,7 +25,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -33,11 +33,9 @@ import java.util.stream.Stream;
  */
 public final class FilesWriter implements TableWriter {
   private final CatalogConfig config;
-  private final Function<TableHandle, Snapshot> snapshots;
 
-  public FilesWriter(CatalogConfig config, Function<TableHandle, Snapshot> snapshots) {
+  public FilesWriter(CatalogConfig config) {
     this.config = config;
-    this.snapshots = snapshots;
   }
 
   private SchemaFolder list(String schema) {
@@ -73,9 +71,9 @@ public final class FilesWriter implements TableWriter {
   @Override
   public WriteHandle beginInsert(QueryId query, Table table) {
     TableHandle handle = table.handle();
-    Snapshot snapshot = snapshots.apply(handle);
+    TableState state = TableState.of(handle);
     Path folder = existing(handle.schema(), handle.name());
-    if (!Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS) || !snapshot.isParquet()) {
+    if (!Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS) || !state.isParquet()) {
       throw new StrettoException(
           ErrorCode.NOT_SUPPORTED,
           "Cannot insert into " + handle + ", which is not a folder of Parquet files");
@@ -85,7 +83,7 @@ public final class FilesWriter implements TableWriter {
         manifest
             .filter(FilesWriter::created)
             .map(Manifest::partitionedBy)
-            .orElse(snapshot.partitionKeys());
+            .orElse(state.partitionKeys());
     NewTables.checkColumns(table.columns(), keys);
     Target target =
         new Target(

@@ -15,6 +15,7 @@ catalogs:
 http:
   # host: 127.0.0.1
   # port: 8080
+  # socket: /run/stretto.sock    # example: a Unix domain socket, in place of the host and port
   # tls: {certificate: server.pem, key: server.key}    # example
   # password_file: passwords     # example: lines of user:hash; needs tls
   # admins: []                   # users who see and cancel every query
@@ -65,4 +66,5 @@ worker:
   # max_spill_per_query: 100GB
   # rack: r1                     # example: a label for rack-aware placement
   # buffer_memory: 256MB         # example: task output held in memory; the default is a third of the heap
+  # max_waiting_tasks: 16        # example: tasks that hold a thread but no slot; the default is 4 a core, and at least 16
   # coordinator_timeout: 15s     # how long a coordinator may be silent before its tasks are dropped

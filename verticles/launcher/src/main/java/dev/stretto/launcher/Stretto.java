@@ -10,6 +10,7 @@ import dev.stretto.launcher.client.StrettoClient;
 import dev.stretto.launcher.cluster.Membership;
 import dev.stretto.launcher.config.ClusterSettings;
 import dev.stretto.launcher.config.Exposure;
+import dev.stretto.launcher.config.Prerequisites;
 import dev.stretto.launcher.config.Settings;
 import dev.stretto.model.id.NodeId;
 import dev.stretto.model.message.Addresses;
@@ -62,6 +63,7 @@ public final class Stretto implements AutoCloseable {
   private @Nullable StrettoClient client;
 
   private Stretto(Role role, Settings settings) {
+    Prerequisites.checkJava();
     this.settings = settings;
     catalogs = new Catalogs(role.coordinates() ? settings.catalogConfigs() : List.of());
     ClusterSettings cluster = settings.cluster();
@@ -201,6 +203,7 @@ public final class Stretto implements AutoCloseable {
   }
 
   private static Engine openEngine(WorkerSettings settings, Catalogs catalogs) {
+    Prerequisites.checkSpillDirectory(settings.spillDirectory());
     Engine engine =
         new Engine(NodeMemory.of(settings.memory()).engineBytes(), settings.spillDirectory());
     engine.admit(catalogs.folders());

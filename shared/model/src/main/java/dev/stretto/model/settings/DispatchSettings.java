@@ -38,6 +38,17 @@ public record DispatchSettings(
     int maxQueries,
     int history) {
 
+  public DispatchSettings {
+    Bounds.port("port", port);
+    Bounds.positive("client_timeout", clientTimeout);
+    Bounds.require(
+        Math.max(maxSqlSize.bytes(), maxHeaderSize.bytes()) <= 1 << 30,
+        "max_sql_size and max_header_size may be at most 1GB");
+    Bounds.atLeast(1, "max_header_size", maxHeaderSize.bytes());
+    Bounds.atLeast(1, "max_queries", maxQueries);
+    Bounds.atLeast(0, "history", history);
+  }
+
   public static DispatchSettings defaults() {
     return new DispatchSettings(
         "127.0.0.1",

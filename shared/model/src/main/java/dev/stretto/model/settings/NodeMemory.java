@@ -9,7 +9,7 @@ import java.lang.management.ManagementFactory;
  * @param bufferBytes the part of the heap that holds task output
  * @param engineBytes DuckDB's limit
  */
-public record NodeMemory(long heapBytes, long bufferBytes, long engineBytes) {
+public record NodeMemory(long bufferBytes, long engineBytes) {
   private static final long MB = 1 << 20;
   private static final long SMALLEST = 512 * MB;
   private static final long SMALLEST_HEAP = 192 * MB;
@@ -25,7 +25,7 @@ public record NodeMemory(long heapBytes, long bufferBytes, long engineBytes) {
     long buffers = Math.min(heap, Runtime.getRuntime().maxMemory()) / 3;
     // DuckDB does not count Arrow batches, Parquet pages or its allocator's slack.
     long engine = (total.bytes() - heap - RUNTIME) / 8 * 7;
-    return new NodeMemory(heap, buffers, engine);
+    return new NodeMemory(buffers, engine);
   }
 
   /** Half of the machine's memory, or of the container's. */

@@ -10,6 +10,11 @@ import java.time.Duration;
  * @param warmUp whether the planner loads its classes in the background when it starts
  */
 public record PlannerSettings(int threads, Duration timeout, boolean warmUp) {
+  public PlannerSettings {
+    Bounds.atLeast(1, "threads", threads);
+    Bounds.positive("timeout", timeout);
+  }
+
   public static PlannerSettings defaults() {
     return new PlannerSettings(
         Math.max(4, Runtime.getRuntime().availableProcessors()), Duration.ofMinutes(3), true);

@@ -33,6 +33,13 @@ public record SchedulerSettings(
     ByteSize keptOutput,
     ByteSize writerMinSize) {
 
+  public SchedulerSettings {
+    Bounds.atLeast(0, "overdraft_tasks", overdraftTasks);
+    Bounds.atLeast(0, "task_retries", taskRetries);
+    Bounds.atLeast(0, "section_retries", sectionRetries);
+    Bounds.atLeast(1, "crash_limit", crashLimit);
+  }
+
   public static SchedulerSettings defaults() {
     return new SchedulerSettings(
         Duration.ofSeconds(7),

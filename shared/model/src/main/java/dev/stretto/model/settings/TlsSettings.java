@@ -8,4 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param authority for mutual TLS, the certificate that the other end's must be signed by
  */
-public record TlsSettings(Path certificate, Path key, @Nullable Path authority) {}
+public record TlsSettings(Path certificate, Path key, @Nullable Path authority) {
+  public TlsSettings {
+    Bounds.require(certificate != null && key != null, "it needs a certificate and a key");
+  }
+}

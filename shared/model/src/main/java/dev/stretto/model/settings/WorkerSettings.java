@@ -27,9 +27,9 @@ public record WorkerSettings(
     @Nullable String rack) {
 
   public WorkerSettings {
-    if (slots < 1 || maxWaitingTasks < 1) {
-      throw new IllegalArgumentException("a worker needs at least one slot and one waiting task");
-    }
+    Bounds.atLeast(1, "slots", slots);
+    Bounds.atLeast(1, "max_waiting_tasks", maxWaitingTasks);
+    Bounds.positive("coordinator_timeout", coordinatorTimeout);
   }
 
   public static WorkerSettings defaults() {

@@ -17,9 +17,17 @@ import dev.stretto.model.task.TaskSpec;
 import dev.stretto.model.type.Type;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class JsonTest {
+  @Test
+  void aValueOrMapKeyMayBeAsLargeAsARow() throws Exception {
+    Map<String, String> map = Map.of("k".repeat(100_000), "v".repeat(21_000_000));
+    assertThat(map.equals(Json.MAPPER.readValue(Json.MAPPER.writeValueAsBytes(map), Object.class)))
+        .isTrue();
+  }
+
   @Test
   void aTaskSurvivesTheWire() throws IOException {
     Symbol column = new Symbol("c", Type.array(Type.decimal(10, 2)));

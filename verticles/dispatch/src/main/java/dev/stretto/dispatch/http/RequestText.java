@@ -37,17 +37,20 @@ public final class RequestText {
     request.exceptionHandler(
         broken -> whole.tryFail(new HttpException(400, "The request was cut short")));
     request.resume();
-    return whole.future().map(RequestText::decode);
+    return whole.future().map(RequestText::textOf);
   }
 
-  private static String decode(Buffer body) {
-    String text;
+  private static String textOf(Buffer body) {
     try {
-      text =
-          StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(body.getBytes())).toString();
+      return decode(body.getBytes());
     } catch (CharacterCodingException e) {
       throw new HttpException(400, "The request's text is not valid UTF-8");
     }
+  }
+
+  /** Refuses all but UTF-8, since a replaced character would change what a statement means. */
+  public static String decode(byte[] bytes) throws CharacterCodingException {
+    String text = StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
     return text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
   }
 }

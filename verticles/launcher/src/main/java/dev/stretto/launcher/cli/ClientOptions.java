@@ -2,15 +2,18 @@ package dev.stretto.launcher.cli;
 
 import dev.stretto.launcher.client.ClientSession;
 import dev.stretto.launcher.client.StrettoClient;
+import dev.stretto.launcher.config.StartupException;
 import io.vertx.core.Vertx;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags of commands that talk to a server. */
 final class ClientOptions {
   private static final String PASSWORD_VARIABLE = "STRETTO_PASSWORD";
+  private static final Pattern URL = Pattern.compile("(https?://)?[^\\s/]*[^\\s/:](/\\S*)?");
 
   @Option(
       names = "--user",
@@ -28,8 +31,15 @@ final class ClientOptions {
   private @Nullable Path authority;
 
   StrettoClient connect(Vertx vertx, String server) {
-    return StrettoClient.of(
-        vertx, URI.create(server.contains("://") ? server : "http://" + server), authority);
+    return StrettoClient.of(vertx, url(server), authority);
+  }
+
+  private static URI url(String server) {
+    if (!URL.matcher(server).matches()) {
+      throw new StartupException(
+          "--server takes a URL such as http://localhost:8080, not '" + server + "'");
+    }
+    return URI.create(server.contains("://") ? server : "http://" + server);
   }
 
   ClientSession session(@Nullable String server) {

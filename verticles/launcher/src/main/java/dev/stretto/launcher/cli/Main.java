@@ -7,10 +7,15 @@ import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.HelpCommand;
 import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The command line. */
 @Command(
@@ -25,7 +30,8 @@ import picocli.CommandLine.ScopeType;
       NodeCommand.Server.class,
       NodeCommand.Coordinator.class,
       NodeCommand.Worker.class,
-      WatchCommand.class
+      WatchCommand.class,
+      HelpCommand.class
     })
 public final class Main implements IVersionProvider {
   public static void main(String[] arguments) {
@@ -37,18 +43,13 @@ public final class Main implements IVersionProvider {
     return new CommandLine(new Main())
         .setOut(out)
         .setErr(err)
-        .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
         .setParameterExceptionHandler(
             (problem, given) -> {
-              CommandLine command = problem.getCommandLine();
               err.println(
                   given.length == 0
-                      ? command.getUsageMessage()
-                      : problem.getMessage()
-                          + " (see "
-                          + command.getCommandSpec().qualifiedName()
-                          + " --help)");
+                      ? problem.getCommandLine().getUsageMessage()
+                      : explain(problem));
               return ExitCode.USAGE.number;
             })
         .setExecutionExceptionHandler(
@@ -60,7 +61,30 @@ public final class Main implements IVersionProvider {
                       : ExitCode.USAGE)
                   .number;
             })
-        .execute(arguments);
+        .execute(Stream.of(arguments).map(Main::notAnOption).toArray(String[]::new));
+  }
+
+  /** SQL that starts with a comment looks like an option, but for the space before any "=". */
+  private static String notAnOption(String argument) {
+    return argument.matches("(?s)--[^=]*\\s.*") ? " " + argument : argument;
+  }
+
+  private static String explain(ParameterException problem) {
+    CommandSpec command = problem.getCommandLine().getCommandSpec();
+    String message = problem.getMessage();
+    if (problem instanceof UnmatchedArgumentException extra && !extra.isUnknownOption()) {
+      String first = "'" + extra.getUnmatched().get(0) + "'";
+      if (command.parent() == null) {
+        message =
+            "Unknown command "
+                + first
+                + "; expected one of "
+                + String.join(", ", command.subcommands().keySet());
+      } else if (command.userObject() instanceof QueryCommand) {
+        message = "Unexpected " + first + "; put the SQL in quotes, as one argument";
+      }
+    }
+    return message + " (see " + command.qualifiedName() + " --help)";
   }
 
   @Override

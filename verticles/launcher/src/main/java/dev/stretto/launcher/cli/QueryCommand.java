@@ -1,12 +1,12 @@
 package dev.stretto.launcher.cli;
 
+import dev.stretto.dispatch.http.RequestText;
 import dev.stretto.launcher.Stretto;
 import dev.stretto.launcher.client.ClientSession;
 import dev.stretto.launcher.client.StrettoClient;
 import dev.stretto.launcher.config.StartupException;
 import io.vertx.core.Vertx;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -59,6 +59,7 @@ final class QueryCommand implements Callable<Integer> {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
+      converter = ResultPrinter.FormatName.class,
       description =
           "table (the default), csv, raw-csv or json. csv puts ' before text that a spreadsheet would run; json is one object a line.")
   private ResultPrinter.Format format = ResultPrinter.Format.TABLE;
@@ -95,8 +96,7 @@ final class QueryCommand implements Callable<Integer> {
     // A socket in a private folder, since any local user could reach a TCP port.
     Path folder = Files.createTempDirectory("stretto");
     Path socket = folder.resolve("http");
-    try (Stretto node =
-        Stretto.start(data.applyTo(settings.builder()).set("http.socket", socket).build())) {
+    try (Stretto node = Stretto.start(data.applyTo(settings.builder()).privateTo(socket).build())) {
       return run(node.client(), script);
     } finally {
       Files.deleteIfExists(socket);
@@ -105,9 +105,9 @@ final class QueryCommand implements Callable<Integer> {
   }
 
   private ExitCode runRemote(String url, String script) {
-    if (data.given()) {
+    if (data.given() || settings.given()) {
       throw new StartupException(
-          "--data and --writable do not go with --server, which has its own catalogs");
+          "--data, --writable, --conf and --set do not go with --server, which has its own settings");
     }
     Vertx vertx = Vertx.vertx();
     try {
@@ -140,19 +140,25 @@ final class QueryCommand implements Callable<Integer> {
     return runner.run(script);
   }
 
-  private String script() throws IOException {
+  private String script() {
     if (sql != null && file != null) {
       throw new StartupException("Give the SQL as an argument or with --file, not both");
     }
-    if (file != null && !Files.isReadable(file)) {
-      throw new StartupException("Cannot read " + file);
+    String script = sql == null ? readScript() : sql;
+    if (script.isBlank()) {
+      throw new StartupException("There is no SQL to run");
     }
-    String text =
-        sql != null
-            ? sql
-            : new String(
-                file == null ? System.in.readAllBytes() : Files.readAllBytes(file),
-                StandardCharsets.UTF_8);
-    return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    return script;
+  }
+
+  private String readScript() {
+    if (file == null && System.console() != null) {
+      command.commandLine().getErr().println("Type SQL, then press Ctrl-D on a new line");
+    }
+    try {
+      return RequestText.decode(file == null ? System.in.readAllBytes() : Files.readAllBytes(file));
+    } catch (IOException e) {
+      throw StartupException.unreadable(file == null ? "standard input" : file, e);
+    }
   }
 }

@@ -6,6 +6,9 @@ import dev.stretto.launcher.client.Page.ResultColumn;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
 
 /** Writes one statement's rows as they arrive. */
 interface ResultPrinter {
@@ -30,10 +33,28 @@ interface ResultPrinter {
     }
   }
 
+  /** Reads the value of {@code --format}. */
+  final class FormatName implements ITypeConverter<Format> {
+    @Override
+    public Format convert(String name) {
+      return Stream.of(Format.values())
+          .filter(format -> format.toString().equalsIgnoreCase(name.replace('_', '-')))
+          .findFirst()
+          .orElseThrow(
+              () ->
+                  new TypeConversionException(
+                      "expected one of " + List.of(Format.values()) + ", but got '" + name + "'"));
+    }
+  }
+
   void print(List<JsonNode> row);
 
   /** Called only if the statement succeeded. */
   void finish();
+
+  static String rowCount(long rows) {
+    return rows + (rows == 1 ? " row" : " rows");
+  }
 
   static String text(JsonNode value) {
     return value.isContainerNode() ? value.toString() : value.asText();

@@ -52,6 +52,7 @@ final class ScriptRunner {
         return ExitCode.OUTPUT_CLOSED;
       } finally {
         runningQuery = null;
+        progress.clear();
         out.flush();
       }
     }
@@ -87,7 +88,9 @@ final class ScriptRunner {
     } else {
       err.println(
           last.updateType()
-              + (last.updateCount() == null ? "" : ": " + last.updateCount() + " rows"));
+              + (last.updateCount() == null
+                  ? ""
+                  : ": " + ResultPrinter.rowCount(last.updateCount())));
     }
   }
 

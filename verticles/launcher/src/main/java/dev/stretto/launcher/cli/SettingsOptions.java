@@ -29,6 +29,10 @@ final class SettingsOptions {
           "All that the node may use, such as 4GB. Default: half the machine's or container's.")
   private @Nullable String memory;
 
+  boolean given() {
+    return conf != null || !overrides.isEmpty();
+  }
+
   SettingsBuilder builder() {
     SettingsBuilder builder = Settings.builder();
     if (conf != null) {

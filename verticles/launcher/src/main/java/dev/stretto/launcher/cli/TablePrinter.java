@@ -42,7 +42,7 @@ final class TablePrinter implements ResultPrinter {
                         ? List.of("NULL")
                         : TerminalText.lines(ResultPrinter.text(value)))
             .toList();
-    int height = cells.stream().mapToInt(List::size).max().orElse(1);
+    int height = cells.stream().mapToInt(List::size).reduce(1, Math::max);
     for (int line = 0; line < height; line++) {
       int index = line;
       block.add(cells.stream().map(cell -> index < cell.size() ? cell.get(index) : "").toList());
@@ -55,7 +55,7 @@ final class TablePrinter implements ResultPrinter {
   @Override
   public void finish() {
     printBlock();
-    out.println("(" + rows + (rows == 1 ? " row)" : " rows)"));
+    out.println("(" + ResultPrinter.rowCount(rows) + ")");
   }
 
   private void printBlock() {

@@ -1,5 +1,6 @@
 package dev.stretto.launcher.config;
 
+import dev.stretto.model.settings.Bounds;
 import dev.stretto.model.settings.TlsSettings;
 import java.time.Duration;
 import java.util.List;
@@ -23,6 +24,14 @@ public record ClusterSettings(
     int exchangePort,
     @Nullable TlsSettings tls,
     Duration silenceTimeout) {
+  public ClusterSettings {
+    Bounds.port("port", port == null ? 0 : port);
+    Bounds.port("event_bus_port", eventBusPort);
+    Bounds.port("exchange_port", exchangePort);
+    // Members send a heartbeat each second.
+    Bounds.atLeast(Duration.ofSeconds(2), "silence_timeout", silenceTimeout);
+  }
+
   public static ClusterSettings defaults() {
     return new ClusterSettings(
         "stretto", "127.0.0.1", null, List.of(), 0, 0, null, Duration.ofSeconds(8));

@@ -24,20 +24,28 @@ public final class Exposure {
           "cluster.tls needs an authority, to check other nodes' certificates against");
     }
     require(settings, cluster.host(), cluster.tls() != null, "cluster.tls");
+    if (resolve(cluster.host()).isAnyLocalAddress()) {
+      throw new StartupException(
+          "cluster.host must be one address that the other nodes can reach, not "
+              + cluster.host()
+              + "; http.host may be all addresses");
+    }
   }
 
   private static void require(Settings settings, String host, boolean secured, String needed) {
+    if (!resolve(host).isLoopbackAddress() && !secured && !settings.trustedNetwork()) {
+      throw new StartupException(
+          "Refusing to listen on "
+              + host
+              + " without "
+              + needed
+              + "; set trusted_network: true if all who can reach it may run queries");
+    }
+  }
+
+  private static InetAddress resolve(String host) {
     try {
-      if (!InetAddress.getByName(host).isLoopbackAddress()
-          && !secured
-          && !settings.trustedNetwork()) {
-        throw new StartupException(
-            "Refusing to listen on "
-                + host
-                + " without "
-                + needed
-                + "; set trusted_network: true if all who can reach it may run queries");
-      }
+      return InetAddress.getByName(host);
     } catch (UnknownHostException e) {
       throw new StartupException("Unknown host " + host);
     }

@@ -10,11 +10,12 @@ import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.stretto.model.settings.DispatchSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -49,8 +50,7 @@ public final class SettingsBuilder {
                   .strip()
                   .replaceAll("\\s+", " "));
     } catch (IOException e) {
-      throw new StartupException(
-          "Cannot read " + conf + (e instanceof NoSuchFileException ? ": no such file" : ": " + e));
+      throw StartupException.unreadable(conf, e);
     }
   }
 
@@ -68,6 +68,13 @@ public final class SettingsBuilder {
       merge(tree, change);
     }
     return this;
+  }
+
+  /** Makes a node that joins no cluster and listens only on the socket, whatever was set before. */
+  public SettingsBuilder privateTo(Path socket) {
+    tree.set("cluster", mapper.valueToTree(ClusterSettings.defaults()));
+    tree.withObject("/http").remove(List.of("tls", "password_file"));
+    return set("http.host", DispatchSettings.defaults().host()).set("http.socket", socket);
   }
 
   public Settings build() {

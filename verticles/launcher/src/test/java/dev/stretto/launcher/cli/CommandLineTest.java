@@ -6,6 +6,8 @@ import dev.stretto.launcher.TestCluster;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -99,34 +101,101 @@ class CommandLineTest {
     assertRefused(
         "Cannot listen for the cluster on 127.0.0.1:" + port,
         "coordinator",
+        "--port=0",
         "--cluster-port",
         port);
   }
 
   @Test
   void aBadSettingGetsOneLine(@TempDir Path folder) throws IOException {
+    Path typo = Files.writeString(folder.resolve("a.yaml"), "http:\n  prot: 1\n");
+    Path broken = Files.writeString(folder.resolve("b.yaml"), "http: [\nport");
+    assertQueryRefused("Unknown setting http.prot", "--conf=" + typo);
+    assertQueryRefused("b.yaml, line", "--conf=" + broken);
+    assertQueryRefused("Cannot read " + folder, "--conf=" + folder);
+    assertQueryRefused("Bad setting worker.memory: expected a size", "--memory=lots");
+    assertQueryRefused("Bad setting http.port", "--set=http.port=high");
+    assertQueryRefused("port must be from 0 to 65535", "--set=http.port=99999");
+    assertQueryRefused(
+        "Bad setting planner: threads must be at least 1", "--set=planner.threads=0");
+    assertQueryRefused("history must be at least 0", "--set=http.history=-1");
+    assertQueryRefused("is not a folder", "--data=" + folder.resolve("absent"));
+    assertQueryRefused("worker.spill_directory", "--set=worker.spill_directory=" + typo);
     assertRefused(
-        "Unknown setting http.prot",
-        "server",
-        "--conf",
-        Files.writeString(folder.resolve("a.yaml"), "http:\n  prot: 1\n").toString());
-    assertRefused(
-        "b.yaml, line",
-        "server",
-        "--conf",
-        Files.writeString(folder.resolve("b.yaml"), "http: [\nport").toString());
-    assertRefused("Bad setting worker.memory: expected a size", "server", "--memory", "lots");
-    assertRefused("Bad setting http.port", "server", "--set", "http.port=high");
-    assertRefused("is not a folder", "server", "--data", folder.resolve("absent").toString());
+        "needs a certificate and a key", "server", "--port=0", "--set=http.tls.key=a.key");
     assertRefused("needs --join", "worker");
     assertRefused("expected HOST:PORT", "worker", "--join", "localhost");
-    assertRefused("Unknown option", "server", "--prot");
   }
 
   @Test
+  void aSlipOnTheCommandLineGetsOneLine(@TempDir Path folder) throws IOException {
+    Path latin1 =
+        Files.writeString(folder.resolve("q.sql"), "SELECT 'é'", StandardCharsets.ISO_8859_1);
+    String server = "--server=" + TestCluster.server().uri();
+    assertRefused("Unknown command 'qeury'; expected one of query, server", "qeury");
+    assertRefused("put the SQL in quotes", "query", "SELECT", "1");
+    assertRefused("no SQL", "query", " ");
+    assertRefused("q.sql: it is not UTF-8", "query", "--file=" + latin1);
+    assertQueryRefused("Unknown option", "--prot");
+    assertQueryRefused("[table, csv, raw-csv, json]", "--format=xml");
+    assertQueryRefused(
+        "--server takes a URL",
+        "--server=jdbc:presto://" + TestCluster.server().uri().getAuthority());
+    assertRefused("do not go with --server", "query", server, "--set=query_priority=2", "SELECT 1");
+  }
+
+  @Test
+  void sqlMayStartWithAComment() {
+    assertThat(remote("--format=csv", "-- a = b\nSELECT 1 AS n").out()).isEqualTo("n\n1\n");
+  }
+
+  @Test
+  void aRowOfEmptyTextHasItsLine() {
+    assertThat(remote("SELECT '' AS a").out()).isEqualTo(" a\n---\n\n(1 row)\n");
+  }
+
+  @Test
+  void anEmbeddedQueryLeavesOutTheNetworkOfAServersConf(@TempDir Path folder) throws IOException {
+    Path conf =
+        Files.writeString(
+            folder.resolve("server.yaml"),
+            """
+    http:
+      tls: {certificate: absent.pem, key: absent.key}
+      password_file: absent
+      default_catalog: tpch
+    cluster:
+      port: %d
+    """
+                .formatted(TestCluster.server().uri().getPort()));
+    assertThat(run("query", "--conf=" + conf, "--format=csv", "SELECT count(*) n FROM tiny.region"))
+        .isEqualTo(new Run(0, "n\n5\n", ""));
+  }
+
+  /** The ports are taken, so that a node that got past its check could not listen either. */
+  @Test
   void aNodeWillNotListenBeyondLoopbackUnprotected() {
-    assertRefused("without http.tls and http.password_file", "server", "--host", "0.0.0.0");
-    assertRefused("without cluster.tls", "worker", "--host", "0.0.0.0", "--join", "127.0.0.1:1");
+    URI taken = TestCluster.server().uri();
+    String everywhere = "--host=0.0.0.0";
+    String clusterPort = "--cluster-port=" + taken.getPort();
+    assertRefused(
+        "without http.tls and http.password_file",
+        "server",
+        everywhere,
+        "--port=" + taken.getPort());
+    assertRefused(
+        "without cluster.tls", "worker", everywhere, clusterPort, "--join=" + taken.getAuthority());
+    assertRefused(
+        "cluster.host must be one address",
+        "coordinator",
+        everywhere,
+        clusterPort,
+        "--port=" + taken.getPort(),
+        "--set=trusted_network=true");
+  }
+
+  private static void assertQueryRefused(String message, String flag) {
+    assertRefused(message, "query", flag, "SELECT 1");
   }
 
   private static void assertRefused(String message, String... arguments) {

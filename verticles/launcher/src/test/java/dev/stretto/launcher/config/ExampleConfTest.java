@@ -2,9 +2,12 @@ package dev.stretto.launcher.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,6 +31,20 @@ class ExampleConfTest {
             .replaceAll("(?m)^.*# example.*$|^ *#   .*$", "");
 
     assertThat(load(folder, uncommented(text))).isEqualTo(Settings.defaults());
+  }
+
+  @Test
+  void everySettingIsListed() throws IOException {
+    JsonNode listed =
+        new YAMLMapper().readTree(uncommented(Files.readString(CONF.resolve("server.yaml"))));
+    JsonNode real = SettingsMapper.create().valueToTree(Settings.defaults());
+    assertThat(real.properties())
+        .allSatisfy(
+            section -> {
+              assertThat(listed.has(section.getKey())).as(section.getKey()).isTrue();
+              assertThat(section.getValue().propertyStream().map(Map.Entry::getKey))
+                  .allMatch(listed.get(section.getKey())::has);
+            });
   }
 
   private static String uncommented(String text) {

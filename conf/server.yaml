@@ -49,7 +49,7 @@ scheduler:
   # worker_lease: 7s             # how long a worker may go unheard before its tasks run elsewhere
   # no_workers_wait: 30s
   # task_retries: 3              # after internal errors
-  # section_retries: 64
+  # section_retries: 64          # failures and lost workers that one section survives
   # crash_limit: 3               # a task fails its query once this many workers have died under it
   # overdraft_tasks: 16          # tasks past its slots that a worker takes from queries that have none running
   # straggler_minimum: 2s        # no task gets a second attempt sooner

@@ -94,7 +94,10 @@ public final class DispatchVerticle extends VerticleBase {
   private Future<?> serve(Setup setup, WorkerExecutor threads) {
     ResourceGroups groups =
         new ResourceGroups(
-            setup.groups(), new VertxClock(vertx), new Random(), workers::memoryBytes);
+            setup.groups(),
+            new VertxClock(vertx),
+            new Random(),
+            () -> new ResourceGroups.Cluster(workers.active().size(), workers.memoryBytes()));
     StatusTopics topics = new StatusTopics(node, context);
     Totals totals = new Totals();
     Services services =

@@ -40,7 +40,7 @@ record Inbox(
     } else if (body instanceof NodeChanged changed) {
       workers.update(changed.node());
       topics.changed(changed.node());
-      // A memory limit may be a share of the cluster's.
+      // Limits may depend on the cluster's size.
       groups.admit();
     } else if (body instanceof DescribeRuntime asked) {
       message.reply(snapshot(access.callerNamed(asked.user())), Bus.LOCAL);

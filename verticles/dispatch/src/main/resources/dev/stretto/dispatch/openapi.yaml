@@ -112,7 +112,7 @@ paths:
     post:
       operationId: submitStatement
       summary: Submit a statement in Presto's and Trino's client protocol
-      description: The statement starts at the first GET of `nextUri`. The user header is required unless a password is sent.
+      description: The statement starts at the first GET of `nextUri`. With no user header or password, the user is `anonymous`.
       parameters:
         - $ref: '#/components/parameters/User'
         - $ref: '#/components/parameters/Catalog'
@@ -383,6 +383,7 @@ components:
         memoryBytes: {type: integer}
         bufferedBytes: {type: integer}
         spilledBytes: {type: integer}
+        cores: {type: object, properties: {name: {type: string}, count: {type: integer}}}
     ResourceGroup:
       type: object
       properties:
@@ -397,7 +398,7 @@ components:
         memoryBytes: {type: integer}
         softMemoryLimitBytes: {type: integer}
         cpuUsageMillis: {type: integer}
-        limitedBy: {enum: [CONCURRENCY, MEMORY, CPU]}
+        limitedBy: {enum: [CONCURRENCY, WORKERS, MEMORY, CPU]}
         subGroups: {type: array, items: {$ref: '#/components/schemas/ResourceGroup'}}
     Event:
       type: object

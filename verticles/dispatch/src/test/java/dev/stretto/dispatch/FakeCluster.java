@@ -117,7 +117,7 @@ final class FakeCluster {
               "SET SESSION",
               null,
               List.of(
-                  new SessionChange(SessionChange.Kind.SET_CATALOG, "tpch", ""),
+                  new SessionChange(SessionChange.Kind.SET_CATALOG, "", "tpch"),
                   new SessionChange(SessionChange.Kind.ADD_PREPARED, "p", "SELECT 'a,b'\r\n+ ?")));
       default ->
           new Refused(
@@ -182,6 +182,18 @@ final class FakeCluster {
     QueryId query = await(FetchResults.class).query();
     tell(new Results(query, List.of(pages), last, List.of()));
     return query;
+  }
+
+  /** Has the scheduler answer every fetch at once with the page. */
+  void answerFetches(byte[] page, boolean last) {
+    bus.addOutboundInterceptor(
+        delivery -> {
+          if (delivery.message().body() instanceof FetchResults fetch) {
+            bus.send(
+                Addresses.DISPATCH, new Results(fetch.query(), List.of(page), last, List.of()));
+          }
+          delivery.next();
+        });
   }
 
   void stopScheduler() {

@@ -2,8 +2,6 @@ package dev.stretto.dispatch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.stretto.model.message.Addresses;
-import dev.stretto.model.message.Dispatching.Results;
 import dev.stretto.model.message.Planning.PlanStatement;
 import dev.stretto.model.message.Scheduling.FetchResults;
 import dev.stretto.model.message.Scheduling.StartQuery;
@@ -14,7 +12,6 @@ import dev.stretto.model.status.TaskState;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.net.http.HttpResponse;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -36,20 +33,7 @@ class StatementProtocolTest extends DispatchFixture {
   void aSmallQueryTakesOneGet() throws Exception {
     start();
 
-    byte[] page = FakeCluster.page(7, 2);
-    vertx
-        .eventBus()
-        .addOutboundInterceptor(
-            delivery -> {
-              if (delivery.message().body() instanceof FetchResults fetch) {
-                vertx
-                    .eventBus()
-                    .send(
-                        Addresses.DISPATCH,
-                        new Results(fetch.query(), List.of(page), true, List.of()));
-              }
-              delivery.next();
-            });
+    cluster.answerFetches(FakeCluster.page(7, 2), true);
     finish(post("run to warm up"));
 
     JsonObject response = getJson(post("run").getString("nextUri"));

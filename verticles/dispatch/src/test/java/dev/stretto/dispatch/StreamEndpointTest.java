@@ -6,9 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.stretto.exchange.Pages;
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.error.Failure;
-import dev.stretto.model.message.Addresses;
 import dev.stretto.model.message.Dispatching.QueryFailed;
-import dev.stretto.model.message.Dispatching.Results;
 import dev.stretto.model.message.Scheduling.AbortQuery;
 import dev.stretto.model.message.Scheduling.FetchResults;
 import dev.stretto.model.message.Scheduling.StartQuery;
@@ -21,7 +19,6 @@ import java.net.Socket;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.arrow.vector.FieldVector;
@@ -106,20 +103,7 @@ class StreamEndpointTest extends DispatchFixture {
   @Test
   void aClientThatStopsReadingStopsTheFetchesAndIsAbandoned() throws Exception {
     start(Map.of("clientTimeout", Duration.ofMillis(300)));
-    byte[] page = FakeCluster.page(Long.MAX_VALUE / 2, 50_000);
-    vertx
-        .eventBus()
-        .addOutboundInterceptor(
-            delivery -> {
-              if (delivery.message().body() instanceof FetchResults fetch) {
-                vertx
-                    .eventBus()
-                    .send(
-                        Addresses.DISPATCH,
-                        new Results(fetch.query(), List.of(page), false, List.of()));
-              }
-              delivery.next();
-            });
+    cluster.answerFetches(FakeCluster.page(Long.MAX_VALUE / 2, 50_000), false);
 
     try (Socket socket = postAndNeverRead()) {
       assertThat(cluster.await(AbortQuery.class).reason().code())

@@ -83,7 +83,9 @@ class ProcessClusterTest {
   void workersRejoinARestartedCoordinatorAsNewNodes() throws Exception {
     List<String> formerIds = List.copyOf(workerIds);
     coordinator.close();
-    workers.get(0).awaitLine("Lost the last coordinator");
+    for (NodeProcess worker : workers) {
+      worker.awaitLine("Lost the last coordinator");
+    }
     startCoordinator();
 
     assertThat(workerIds).doesNotContainAnyElementsOf(formerIds);

@@ -1,6 +1,5 @@
 package dev.stretto.scheduler;
 
-import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.error.Failure;
 import dev.stretto.scheduler.query.QueryScheduler;
 import io.vertx.core.Future;
@@ -23,8 +22,7 @@ final class QueryVerticle extends VerticleBase {
   /** Does nothing to a query that has ended, which is the usual reason to stop. */
   @Override
   public Future<?> stop() {
-    scheduler.abort(
-        new Failure(ErrorCode.SERVER_SHUTTING_DOWN, "The server is shutting down", null, true));
+    scheduler.abort(Failure.SHUTTING_DOWN);
     return scheduler.ended();
   }
 }

@@ -97,8 +97,10 @@ class SchedulerServiceTest {
     assertThat(results.pages()).containsExactly(page);
     assertThat(results.last()).isTrue();
     assertThat(next(toWorker, ReleaseQuery.class).query()).isEqualTo(QUERY);
-    // The next heartbeat comes long after the verticle has been told to stop.
-    next(toWorker, CoordinatorAlive.class);
+    // Nothing announces that the verticle has stopped, so look again at each heartbeat.
+    while (vertx.deploymentIDs().size() > 1) {
+      next(toWorker, CoordinatorAlive.class);
+    }
     assertThat(vertx.deploymentIDs()).containsExactly(service);
   }
 

@@ -9,11 +9,18 @@ import org.jspecify.annotations.Nullable;
  */
 public record Failure(
     ErrorCode code, String message, @Nullable Position position, boolean retriable) {
+  public static final Failure SHUTTING_DOWN =
+      retriable(ErrorCode.SERVER_SHUTTING_DOWN, "The server is shutting down");
+
   /** A place in the SQL text. Both count from one. */
   public record Position(int line, int column) {}
 
   public static Failure of(ErrorCode code, String message) {
     return new Failure(code, message, null, false);
+  }
+
+  public static Failure retriable(ErrorCode code, String message) {
+    return new Failure(code, message, null, true);
   }
 
   /** The failure that the throwable or one of its causes carries, or else an internal error. */

@@ -13,7 +13,7 @@ public enum WaitReason {
   INPUT_DATA,
   SPLIT_LISTING,
   SLOT,
-  MEMORY,
+
   SLOW_CONSUMER,
   SLOW_CLIENT
 }

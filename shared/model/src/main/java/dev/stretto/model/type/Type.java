@@ -68,9 +68,14 @@ public record Type(Kind kind, int precision, int scale, List<Field> fields) {
   }
 
   public record Field(@Nullable String name, Type type) {
+    /** What stands before the type: the quoted name and a space, if there is a name. */
+    public String label() {
+      return name == null ? "" : '"' + name.replace("\"", "\"\"") + "\" ";
+    }
+
     @Override
     public String toString() {
-      return name == null ? type.toString() : '"' + name.replace("\"", "\"\"") + "\" " + type;
+      return label() + type;
     }
   }
 

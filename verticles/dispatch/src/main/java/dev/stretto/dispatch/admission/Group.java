@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** A live resource group: what it holds, whether it has room, and whose turn is next. */
 final class Group {
   /** What limits are measured against. */
-  record Conditions(long nowMillis, long clusterMemoryBytes) {}
+  record Conditions(long nowMillis, ResourceGroups.Cluster cluster) {}
 
   /** Makes a group that is below its soft concurrency limit all but sure to be drawn first. */
   private static final double BELOW_SOFT_LIMIT_BOOST = 1e9;
@@ -78,7 +78,10 @@ final class Group {
     if (running >= rules.hardConcurrency()) {
       return GroupStatus.Limit.CONCURRENCY;
     }
-    if (memoryBytes > rules.memoryLimit().applyAsLong(now.clusterMemoryBytes())) {
+    if ((long) running * rules.workersPerQuery() > now.cluster().workers()) {
+      return GroupStatus.Limit.WORKERS;
+    }
+    if (memoryBytes > rules.memoryLimit().applyAsLong(now.cluster().memoryBytes())) {
       return GroupStatus.Limit.MEMORY;
     }
     return millisUntilCpuAllows(now) > 0 ? GroupStatus.Limit.CPU : null;
@@ -182,7 +185,7 @@ final class Group {
   }
 
   GroupStatus status(Conditions now) {
-    long memoryLimit = rules.memoryLimit().applyAsLong(now.clusterMemoryBytes());
+    long memoryLimit = rules.memoryLimit().applyAsLong(now.cluster().memoryBytes());
     return new GroupStatus(
         id,
         rules.policy().name(),

@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The checked limits of a group, or of every group made from one template.
@@ -18,12 +20,15 @@ record GroupRules(
     int maxQueued,
     int hardConcurrency,
     int softConcurrency,
+    int workersPerQuery,
     LongUnaryOperator memoryLimit,
     @Nullable CpuQuota cpu,
     Policy policy,
     int weight,
     QueryLimits perQuery,
     List<GroupRules> children) {
+
+  private static final Logger LOG = LoggerFactory.getLogger(GroupRules.class);
 
   enum Policy {
     FAIR,
@@ -48,16 +53,24 @@ record GroupRules(
       int hard = required(spec.hardConcurrencyLimit(), "hardConcurrencyLimit");
       int soft = Objects.requireNonNullElse(spec.softConcurrencyLimit(), hard);
       int weight = Objects.requireNonNullElse(spec.schedulingWeight(), 1);
-      require(maxQueued >= 0 && soft >= 0 && hard >= 0, "limits may not be negative");
+      int workers = Objects.requireNonNullElse(spec.workersPerQueryLimit(), 0);
+      require(
+          maxQueued >= 0 && soft >= 0 && hard >= 0 && workers >= 0, "limits may not be negative");
       require(soft <= hard, "softConcurrencyLimit is above hardConcurrencyLimit");
       require(weight > 0, "schedulingWeight must be positive");
       Policy policy = parentPolicy == Policy.QUERY_PRIORITY ? parentPolicy : policy(spec);
       QueryLimits perQuery = inherited.overriddenBy(spec.perQueryLimits());
+      if (spec.perQueryLimits() != null && spec.perQueryLimits().totalMemoryLimit() != null) {
+        LOG.warn(
+            "Resource group {}: totalMemoryLimit is not enforced, since queries share each worker's memory and spill past it",
+            name);
+      }
       return new GroupRules(
           name,
           maxQueued,
           hard,
           soft,
+          workers,
           memoryLimit(spec.softMemoryLimit()),
           cpuQuota(spec, cpuPeriod),
           policy,
@@ -78,6 +91,7 @@ record GroupRules(
         Integer.MAX_VALUE,
         concurrency,
         concurrency,
+        0,
         memoryLimit(null),
         null,
         Policy.FAIR,

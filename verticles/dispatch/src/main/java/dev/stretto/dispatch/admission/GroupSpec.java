@@ -6,12 +6,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One group of the resource groups file, as written. */
-@JsonIgnoreProperties({"jmxExport", "workersPerQueryLimit"})
+@JsonIgnoreProperties("jmxExport")
 record GroupSpec(
     @Nullable String name,
     @Nullable Integer maxQueued,
     @JsonAlias("maxRunning") @Nullable Integer hardConcurrencyLimit,
     @Nullable Integer softConcurrencyLimit,
+    @Nullable Integer workersPerQueryLimit,
     @Nullable String softMemoryLimit,
     @Nullable String softCpuLimit,
     @Nullable String hardCpuLimit,
@@ -20,7 +21,8 @@ record GroupSpec(
     @Nullable PerQueryLimits perQueryLimits,
     @Nullable List<GroupSpec> subGroups) {
 
-  /** Queries spill rather than outgrow memory, so none is failed for what it uses. */
-  @JsonIgnoreProperties("totalMemoryLimit")
-  record PerQueryLimits(@Nullable String executionTimeLimit, @Nullable String cpuTimeLimit) {}
+  record PerQueryLimits(
+      @Nullable String executionTimeLimit,
+      @Nullable String cpuTimeLimit,
+      @Nullable String totalMemoryLimit) {}
 }

@@ -27,6 +27,7 @@ public record GroupStatus(
 
   public enum Limit {
     CONCURRENCY,
+    WORKERS,
     MEMORY,
     CPU
   }

@@ -6,7 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
-import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /**
  * Decides when each query may run. Whatever frees capacity starts the next query in the same call;
@@ -20,10 +20,13 @@ public final class ResourceGroups {
     void after(long millis, Runnable action);
   }
 
+  /** The workers that can take tasks, and the memory of all. */
+  public record Cluster(int workers, long memoryBytes) {}
+
   private final GroupConfig config;
   private final Clock clock;
   private final Random random;
-  private final LongSupplier clusterMemoryBytes;
+  private final Supplier<Cluster> cluster;
 
   /** Stands above the root groups, so that they take turns like any siblings. */
   private final Group top;
@@ -34,12 +37,11 @@ public final class ResourceGroups {
   private long alarmAt = Long.MAX_VALUE;
   private boolean admitting;
 
-  public ResourceGroups(
-      GroupConfig config, Clock clock, Random random, LongSupplier clusterMemoryBytes) {
+  public ResourceGroups(GroupConfig config, Clock clock, Random random, Supplier<Cluster> cluster) {
     this.config = config;
     this.clock = clock;
     this.random = random;
-    this.clusterMemoryBytes = clusterMemoryBytes;
+    this.cluster = cluster;
     this.top = new Group(null, "", GroupRules.open("", Integer.MAX_VALUE, config.roots));
     addFixedChildren(top);
   }
@@ -216,6 +218,6 @@ public final class ResourceGroups {
   }
 
   private Group.Conditions now() {
-    return new Group.Conditions(clock.nowMillis(), clusterMemoryBytes.getAsLong());
+    return new Group.Conditions(clock.nowMillis(), cluster.get());
   }
 }

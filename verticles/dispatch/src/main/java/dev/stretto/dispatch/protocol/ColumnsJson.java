@@ -38,10 +38,7 @@ record ColumnsJson(Dialect dialect, boolean timePrecision) {
     return type.fields().isEmpty()
         ? type.toString()
         : type.fields().stream()
-            .map(
-                field ->
-                    (field.name() == null ? "" : '"' + field.name().replace("\"", "\"\"") + "\" ")
-                        + text(field.type()))
+            .map(field -> field.label() + text(field.type()))
             .collect(Collectors.joining(", ", type.kind().sqlName() + "(", ")"));
   }
 

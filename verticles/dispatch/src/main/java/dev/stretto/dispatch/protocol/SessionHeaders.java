@@ -95,18 +95,18 @@ public final class SessionHeaders {
 
   static void write(Dialect dialect, SessionChange change, MultiMap headers) {
     String name = change.name();
-    // Where a change has one part, it may be in either field.
-    String only = name.isEmpty() ? change.value() : name;
+
     switch (change.kind()) {
-      case SET_CATALOG -> headers.add(dialect.header("Set-Catalog"), only);
-      case SET_SCHEMA -> headers.add(dialect.header("Set-Schema"), only);
+      case SET_CATALOG -> headers.add(dialect.header("Set-Catalog"), change.value());
+      case SET_SCHEMA -> headers.add(dialect.header("Set-Schema"), change.value());
       case SET_PROPERTY ->
           headers.add(dialect.header("Set-Session"), encode(name) + "=" + encode(change.value()));
       case CLEAR_PROPERTY -> headers.add(dialect.header("Clear-Session"), encode(name));
       case ADD_PREPARED ->
           headers.add(dialect.header("Added-Prepare"), encode(name) + "=" + encode(change.value()));
       case DEALLOCATE_PREPARED -> headers.add(dialect.header("Deallocated-Prepare"), encode(name));
-      case START_TRANSACTION -> headers.add(dialect.header("Started-Transaction-Id"), only);
+      case START_TRANSACTION ->
+          headers.add(dialect.header("Started-Transaction-Id"), change.value());
       case CLEAR_TRANSACTION -> headers.add(dialect.header("Clear-Transaction-Id"), "true");
     }
   }

@@ -2,6 +2,7 @@ package dev.stretto.dispatch.protocol;
 
 import dev.stretto.dispatch.access.Caller;
 import dev.stretto.dispatch.result.JsonRows;
+import dev.stretto.dispatch.status.QueryDesk;
 import dev.stretto.model.id.QueryId;
 import dev.stretto.model.session.Units;
 import io.vertx.core.http.HttpHeaders;
@@ -90,7 +91,7 @@ public final class StatementEndpoint {
             cursor.slug().getBytes(StandardCharsets.UTF_8),
             context.pathParam("slug").getBytes(StandardCharsets.UTF_8))
         || !Caller.of(context).mayFollow(cursor.run().query().user())) {
-      throw new HttpException(404, "Query not found");
+      throw QueryDesk.notFound();
     }
     return cursor;
   }

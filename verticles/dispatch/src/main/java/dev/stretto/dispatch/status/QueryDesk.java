@@ -114,17 +114,7 @@ public final class QueryDesk {
     long seq = query.lastEventNumber();
     long now = System.currentTimeMillis();
     Supplier<QueryDetail> detail = QueryDetail.capture(query);
-    return toJson(
-        () ->
-            new StatusEvent(
-                StatusEvent.VERSION,
-                "snapshot",
-                node,
-                query.id(),
-                query.user(),
-                seq,
-                now,
-                detail.get()));
+    return toJson(() -> StatusEvent.ofQuery("snapshot", query, seq, now, detail.get()));
   }
 
   private Future<JsonObject> toJson(Supplier<?> record) {
@@ -143,7 +133,7 @@ public final class QueryDesk {
         });
   }
 
-  private static HttpException notFound() {
+  public static HttpException notFound() {
     return new HttpException(404, "Query not found");
   }
 }

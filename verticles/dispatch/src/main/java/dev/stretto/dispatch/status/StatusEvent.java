@@ -1,7 +1,9 @@
 package dev.stretto.dispatch.status;
 
+import dev.stretto.dispatch.query.Query;
 import dev.stretto.model.id.NodeId;
 import dev.stretto.model.id.QueryId;
+import dev.stretto.model.status.NodeStatus;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,5 +21,15 @@ record StatusEvent(
     long seq,
     long time,
     Object status) {
-  static final int VERSION = 1;
+  private static final int VERSION = 1;
+
+  static StatusEvent ofQuery(String type, Query query, long seq, long time, Object status) {
+    return new StatusEvent(
+        VERSION, type, query.id().coordinator(), query.id(), query.user(), seq, time, status);
+  }
+
+  static StatusEvent ofNode(NodeId coordinator, long seq, NodeStatus worker) {
+    return new StatusEvent(
+        VERSION, "node", coordinator, null, null, seq, System.currentTimeMillis(), worker);
+  }
 }

@@ -50,17 +50,7 @@ public final class StatusTopics implements QueryObserver {
   public void changed(NodeStatus worker) {
     add(
         new Pending(
-            Addresses.NODE_STATUS,
-            null,
-            new StatusEvent(
-                StatusEvent.VERSION,
-                "node",
-                node,
-                null,
-                null,
-                ++lastNodeEvent,
-                System.currentTimeMillis(),
-                worker)));
+            Addresses.NODE_STATUS, null, StatusEvent.ofNode(node, ++lastNodeEvent, worker)));
   }
 
   private void add(String topic, String type, Query query, Object status) {
@@ -68,15 +58,8 @@ public final class StatusTopics implements QueryObserver {
         new Pending(
             topic,
             query,
-            new StatusEvent(
-                StatusEvent.VERSION,
-                type,
-                node,
-                query.id(),
-                query.user(),
-                query.nextEventNumber(),
-                System.currentTimeMillis(),
-                status)));
+            StatusEvent.ofQuery(
+                type, query, query.nextEventNumber(), System.currentTimeMillis(), status)));
   }
 
   private void add(Pending event) {

@@ -9,7 +9,6 @@ import io.vertx.core.eventbus.EventBus;
 import io.vertx.core.eventbus.MessageConsumer;
 import io.vertx.core.eventbus.impl.MessageConsumerImpl;
 import io.vertx.core.json.JsonObject;
-import io.vertx.ext.web.handler.HttpException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -66,7 +65,7 @@ public final class Subscriptions {
   /** The reader gets a snapshot of the query, and then each later event. */
   Subscription followQuery(String id, Caller caller, Reader reader, Consumer<Throwable> onRefusal) {
     if (!QueryDesk.isQueryId(id)) {
-      onRefusal.accept(new HttpException(404, "Query not found"));
+      onRefusal.accept(QueryDesk.notFound());
       return () -> {};
     }
     QueryFeed feed = new QueryFeed(reader);

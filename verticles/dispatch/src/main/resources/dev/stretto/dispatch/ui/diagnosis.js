@@ -2,7 +2,7 @@
 import { WAITS, bytes, count, duration, elapsed, isDone, number, tone } from "./format.js";
 
 /** Waits that other stages of the same query do not explain. */
-const OUTSIDE_WAITS = ["SLOT", "MEMORY", "NO_WORKERS", "SLOW_CLIENT", "SPLIT_LISTING"];
+const OUTSIDE_WAITS = ["SLOT", "NO_WORKERS", "SLOW_CLIENT", "SPLIT_LISTING"];
 const NOTABLE_SHARE = 0.2;
 const SKEW_FACTOR = 3;
 

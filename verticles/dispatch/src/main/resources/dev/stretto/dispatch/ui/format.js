@@ -12,7 +12,6 @@ export const WAITS = {
   INPUT_DATA: "input rows",
   SPLIT_LISTING: "the list of splits",
   SLOT: "a free slot",
-  MEMORY: "memory",
   SLOW_CONSUMER: "a slower stage",
   SLOW_CLIENT: "the client to read",
 };

@@ -21,7 +21,7 @@ function layOut(stages) {
 /** What a stage is about: the tables that it reads or, with none, its operators. */
 function subject(plan = "") {
   const tables = [...plan.matchAll(/Scan\W+[^\s.]+\.[^\s.]+\.(\w+)/g)].map((found) => found[1]);
-  const steps = plan.match(/Join|Aggregate|Window|Sort|TopN|Limit|Union|TableWrite|Output/g) ?? [];
+  const steps = plan.match(/Join|Aggregate|Window|Sort|Limit|Union|TableWrite|Output/g) ?? [];
   return [...new Set(tables.length > 0 ? tables : steps.map(words))].join(", ");
 }
 

@@ -21,6 +21,7 @@ class ResourceGroupsTest {
   private final List<String> started = new ArrayList<>();
   private final TreeMap<Long, Runnable> alarms = new TreeMap<>();
   private long now;
+  private ResourceGroups.Cluster cluster = new ResourceGroups.Cluster(2, 1000);
   private ResourceGroups groups;
 
   private final ResourceGroups.Clock clock =
@@ -41,7 +42,7 @@ class ResourceGroupsTest {
   }
 
   private void configure(String json) {
-    groups = new ResourceGroups(parse(json), clock, new Random(1), () -> 1000);
+    groups = new ResourceGroups(parse(json), clock, new Random(1), () -> cluster);
   }
 
   /** A root with the subgroups a and b, which take the users of those names. */
@@ -58,6 +59,14 @@ class ResourceGroupsTest {
 
   private static Applicant from(String user) {
     return new Applicant(user, null, null, null, null, Set.of(), Map.of(), "SELECT 1", Map.of());
+  }
+
+  private String groupOf(String sql, Map<String, String> estimates) {
+    Map<String, String> prepared = Map.of("p", "INSERT INTO t VALUES ?");
+    return groups
+        .enter(
+            new Applicant("u", null, "jdbc#bi", null, null, Set.of(), estimates, sql, prepared), 1)
+        .groupId();
   }
 
   private Ticket enter(String user, int priority) {
@@ -140,6 +149,19 @@ class ResourceGroupsTest {
   }
 
   @Test
+  void moreWorkersStartTheQueriesThatWaitedForThem() {
+    configureTree("'hardConcurrencyLimit': 9, 'workersPerQueryLimit': 3", "", "");
+    IntStream.range(0, 5).forEach(i -> enter("a", 1));
+    assertThat(started).hasSize(1);
+    assertThat(groups.status().get(0).limitedBy()).isEqualTo(GroupStatus.Limit.WORKERS);
+
+    cluster = new ResourceGroups.Cluster(6, 3000);
+    groups.admit();
+
+    assertThat(started).hasSize(3);
+  }
+
+  @Test
   void cpuUseLowersConcurrencyUntilTheQuotaIsEarnedBack() {
     configureTree("'hardConcurrencyLimit': 4, 'softCpuLimit': '2s', 'hardCpuLimit': '10s'", "", "");
     groups.leave(groups.enter(from("a"), 1), 11_000);
@@ -186,53 +208,11 @@ class ResourceGroupsTest {
     assertThat(ticket.groupId()).isEqualTo("tool-bi.$1.x");
     assertThat(ticket.limits().executionTime()).hasMinutes(1);
     assertThat(
-            groups
-                .enter(
-                    new Applicant(
-                        "u",
-                        null,
-                        "jdbc#bi",
-                        null,
-                        null,
-                        Set.of(),
-                        Map.of(),
-                        "/* c */ -- d\n create table t as (select 1)",
-                        Map.of()),
-                    1)
-                .groupId())
-        .isEqualTo("etl");
-    assertThat(
-            groups
-                .enter(
-                    new Applicant(
-                        "u",
-                        null,
-                        null,
-                        null,
-                        null,
-                        Set.of(),
-                        Map.of("EXECUTION_TIME", "2h"),
-                        "SELECT 1",
-                        Map.of()),
-                    1)
-                .groupId())
-        .isEqualTo("etl");
-    assertThat(
-            groups
-                .enter(
-                    new Applicant(
-                        "u",
-                        null,
-                        null,
-                        null,
-                        null,
-                        Set.of(),
-                        Map.of(),
-                        "EXECUTE p USING 1",
-                        Map.of("p", "INSERT INTO t VALUES ?")),
-                    1)
-                .groupId())
-        .isEqualTo("etl");
+            List.of(
+                groupOf("/* c */ -- d\n create table t as (select 1)", Map.of()),
+                groupOf("SELECT 1", Map.of("EXECUTION_TIME", "2h")),
+                groupOf("EXECUTE p USING 1", Map.of())))
+        .containsOnly("etl");
     assertThatThrownBy(() -> enter("u", 1)).hasMessageContaining("did not match");
 
     groups.leave(ticket, 0);
@@ -259,7 +239,7 @@ class ResourceGroupsTest {
 
   @Test
   void byDefaultOneUsersBacklogDoesNotHoldUpAnother() {
-    groups = new ResourceGroups(GroupConfig.defaults(), clock, new Random(1), () -> 0);
+    groups = new ResourceGroups(GroupConfig.defaults(), clock, new Random(1), () -> cluster);
     List<Ticket> backlog = Stream.generate(() -> groups.enter(from("a"), 1)).limit(10_000).toList();
     enter("b", 1);
 

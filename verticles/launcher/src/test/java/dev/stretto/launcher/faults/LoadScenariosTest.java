@@ -93,16 +93,16 @@ class LoadScenariosTest {
           sql,
           TestCluster.session(),
           page -> {
-            if (rows.addAndGet(page.rows().size()) > buffered.size() * 3_400_000L) {
+            if (rows.addAndGet(page.rows().size()) > buffered.size() * 2_000_000L) {
               heartbeats.drainPermits();
-              heartbeats.acquireUninterruptibly(3);
+              heartbeats.acquireUninterruptibly(2);
               JsonNode worker = watcher.workers().get(0);
               buffered.add(
                   worker.get("bufferedBytes").asLong() + worker.get("spilledBytes").asLong());
             }
           });
       assertThat(rows).hasValue(10_000_000);
-      assertThat(buffered).hasSize(3).allMatch(bytes -> bytes < 16 << 20);
+      assertThat(buffered).hasSize(5).allMatch(bytes -> bytes < 16 << 20);
     }
   }
 

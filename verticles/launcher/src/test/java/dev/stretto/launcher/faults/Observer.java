@@ -23,11 +23,17 @@ final class Observer {
   private final StrettoClient client;
   private final List<Wish> wishes = new CopyOnWriteArrayList<>();
 
+  /** Returns once events arrive, so that none that a test then causes is missed. */
   Observer(Vertx vertx, URI coordinator) {
     client = StrettoClient.of(vertx, coordinator, null);
+    CompletableFuture<JsonNode> heard = next(event -> true);
     Thread listener = new Thread(this::listen, "status-events");
     listener.setDaemon(true);
     listener.start();
+    while (!heard.isDone()) {
+      client.query("SELECT 1", TestCluster.session());
+    }
+    heard.join();
   }
 
   StrettoClient client() {

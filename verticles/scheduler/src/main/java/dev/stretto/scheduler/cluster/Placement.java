@@ -222,6 +222,6 @@ public final class Placement {
     }
     String message = "%s (waited %d s)".formatted(missing, noWorkersWait.toSeconds());
     request.answer.fail(
-        new StrettoException(new Failure(ErrorCode.NO_NODES_AVAILABLE, message, null, true)));
+        new StrettoException(Failure.retriable(ErrorCode.NO_NODES_AVAILABLE, message)));
   }
 }

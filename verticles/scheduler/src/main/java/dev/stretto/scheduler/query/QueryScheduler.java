@@ -20,7 +20,7 @@ import dev.stretto.scheduler.event.EventLoop;
 import dev.stretto.scheduler.event.Turns;
 import dev.stretto.scheduler.split.SplitListings;
 import dev.stretto.scheduler.stage.Attempt;
-import dev.stretto.scheduler.stage.Progress;
+import dev.stretto.scheduler.stage.ProgressReporter;
 import dev.stretto.scheduler.stage.QueryContext;
 import dev.stretto.scheduler.stage.Recovery;
 import dev.stretto.scheduler.stage.Retention;
@@ -68,7 +68,7 @@ public final class QueryScheduler {
             new SplitListings(surroundings.splits(), turns),
             new Recovery(id, settings, turns, this::attempt),
             new Retention(settings, share),
-            new Progress(id, turns, dispatch, this::waitingFor));
+            new ProgressReporter(id, turns, dispatch, this::waitingFor));
     this.graph = new StageGraph(query, start.plan());
     this.results = new ResultDelivery(query, graph.root(), surroundings.outputs());
   }

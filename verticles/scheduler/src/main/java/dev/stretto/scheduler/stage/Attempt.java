@@ -34,16 +34,12 @@ public final class Attempt {
   private final List<Feed> readers = new ArrayList<>();
   private final Promise<Void> acknowledged = Promise.promise();
   private final Promise<Void> ended = Promise.promise();
-  private final long createdAt;
+  private final AttemptTimes times;
 
   private TaskState state = TaskState.PLANNED;
   private @Nullable TaskUpdate latest;
   private @Nullable Failure failure;
-  private long startedAt;
-  private long workingSince;
-  private long workedMillis;
-  private long endedAt;
-  private boolean working;
+
   private boolean discarded;
   private boolean reachedClient;
   private boolean consumed;
@@ -57,7 +53,7 @@ public final class Attempt {
     this.slot = slot;
     this.query = task.stage().query();
     this.feeds = task.work().inputs().stream().map(portion -> new Feed(this, portion)).toList();
-    this.createdAt = query.turns().now();
+    this.times = new AttemptTimes(query.turns());
   }
 
   void start() {
@@ -215,9 +211,8 @@ public final class Attempt {
     return latest == null || !isLive() ? null : latest.waitingFor();
   }
 
-  /** For how long it has had, or did have, all its input and nobody to wait for. */
-  long workingMillis() {
-    return workedMillis + (working ? query.turns().now() - workingSince : 0);
+  AttemptTimes times() {
+    return times;
   }
 
   boolean hasRows() {
@@ -254,9 +249,9 @@ public final class Attempt {
         waitingFor(),
         isSpeculative(),
         task.work().splitCount(),
-        createdAt,
-        startedAt,
-        endedAt,
+        times.createdAt(),
+        times.startedAt(),
+        times.endedAt(),
         stats(),
         failure);
   }
@@ -264,7 +259,7 @@ public final class Attempt {
   private void progressed(TaskState reported) {
     if (state == TaskState.PLANNED && reported == TaskState.RUNNING) {
       state = TaskState.RUNNING;
-      startedAt = query.turns().now();
+      times.started();
       query.progress().stateChanged(this);
     } else {
       query.progress().detailsChanged(this);
@@ -284,26 +279,17 @@ public final class Attempt {
 
   /** An attempt that may have to wait, for a producer or for the client, lends out its slot. */
   private void accountForSlot() {
-    setWorking(!isParked() && feeds.stream().allMatch(Feed::isSealed));
+    boolean working = !isParked() && feeds.stream().allMatch(Feed::isSealed);
+    times.setWorking(working);
     slot.setWorking(working);
-  }
-
-  private void setWorking(boolean nowWorking) {
-    workedMillis = workingMillis();
-    workingSince = query.turns().now();
-    working = nowWorking;
   }
 
   private void end(TaskState endState) {
     state = endState;
-    endedAt = query.turns().now();
-    if (startedAt == 0 && isFinished()) {
-      startedAt = createdAt;
-    }
-    setWorking(false);
+    times.ended(isFinished());
     feeds.forEach(Feed::close);
     slot.release();
-    task.stage().attemptEnded(this);
+    task.stage().live().ended(this);
     query.progress().stateChanged(this);
     ended.complete();
   }

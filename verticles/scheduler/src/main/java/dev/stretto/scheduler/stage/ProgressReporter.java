@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Gathers a query's news into few messages for dispatch. Every change of state is kept, in order;
  * of changing figures and reasons only the latest are.
  */
-public final class Progress {
+public final class ProgressReporter {
   private static final Duration MAX_DELAY = Duration.ofMillis(10);
 
   private final QueryId query;
@@ -39,7 +39,7 @@ public final class Progress {
   private @Nullable QueryPlan newPlan;
   private @Nullable Deadline due;
 
-  public Progress(
+  public ProgressReporter(
       QueryId query,
       Turns turns,
       Consumer<Dispatching> dispatch,

@@ -18,4 +18,4 @@ public record QueryContext(
     SplitListings listings,
     Recovery recovery,
     Retention retention,
-    Progress progress) {}
+    ProgressReporter progress) {}

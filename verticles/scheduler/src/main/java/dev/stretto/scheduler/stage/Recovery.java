@@ -1,5 +1,7 @@
 package dev.stretto.scheduler.stage;
 
+import static dev.stretto.model.error.Failure.retriable;
+
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.error.Failure;
 import dev.stretto.model.error.StrettoException;
@@ -249,9 +251,5 @@ public final class Recovery {
         cause == null
             ? retriable(ErrorCode.REMOTE_TASK_ERROR, advice)
             : retriable(cause.code(), cause.message() + ". " + advice));
-  }
-
-  private static Failure retriable(ErrorCode code, String message) {
-    return new Failure(code, message, null, true);
   }
 }

@@ -44,10 +44,6 @@ public final class StageGraph {
     stages.values().forEach(this::link);
   }
 
-  public QueryPlan plan() {
-    return plan;
-  }
-
   public StageRun root() {
     return stage(plan.root().id());
   }
@@ -94,7 +90,8 @@ public final class StageGraph {
 
   /** Why the query is not moving, if none of its tasks is. */
   public Optional<WaitReason> waitingFor() {
-    if (root().execution().isDone() || stages().stream().anyMatch(StageRun::isWorking)) {
+    if (root().execution().isDone()
+        || stages().stream().anyMatch(stage -> stage.live().anyWorking())) {
       return Optional.empty();
     }
     return stages().stream()

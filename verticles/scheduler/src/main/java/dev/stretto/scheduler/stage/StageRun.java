@@ -7,7 +7,6 @@ import dev.stretto.model.plan.Stage;
 import dev.stretto.model.status.StageState;
 import dev.stretto.model.status.StageStatus;
 import dev.stretto.model.status.TaskState;
-import dev.stretto.model.status.TaskStats;
 import dev.stretto.model.status.WaitReason;
 import dev.stretto.scheduler.cluster.Slot;
 import java.util.ArrayList;
@@ -35,8 +34,7 @@ public final class StageRun {
   private final Set<StageRun> consumers = new LinkedHashSet<>();
   private final List<Task> tasks = new ArrayList<>();
   private final Set<Task> missing = new LinkedHashSet<>();
-  private final Set<Attempt> live = new LinkedHashSet<>();
-  private final Set<Attempt> parked = new LinkedHashSet<>();
+  private final LiveAttempts live = new LiveAttempts();
   private final Set<Admission> queued = new LinkedHashSet<>();
   private final Function<StageRun, StageScheduler> schedulers;
 
@@ -45,7 +43,7 @@ public final class StageRun {
   private StageExecution execution;
   private @Nullable StageScheduler scheduler;
   private boolean hasAllTasks;
-  private TaskStats endedStats = TaskStats.NONE;
+
   private int totalSplits;
   private int completedSplits;
 
@@ -92,13 +90,13 @@ public final class StageRun {
     stragglers.stop();
     List.copyOf(queued).forEach(Admission::cancel);
     execution.moveTo(state);
-    List.copyOf(live).forEach(attempt -> attempt.task().discard(attempt, stoppedBy(state), null));
+    live.all().forEach(attempt -> attempt.task().discard(attempt, stoppedBy(state), null));
   }
 
   /** As the query ends: closes the record, and sets off no recovery. */
   public void abandon(StageState state) {
     waits.clear();
-    List.copyOf(live).forEach(attempt -> attempt.discard(stoppedBy(state), null));
+    live.all().forEach(attempt -> attempt.discard(stoppedBy(state), null));
     execution.moveTo(state);
   }
 
@@ -142,27 +140,17 @@ public final class StageRun {
   // What its tasks report.
 
   void attemptStarted(Attempt attempt) {
-    live.add(attempt);
+    live.started(attempt);
     missing.remove(attempt.task());
     advance();
   }
 
   void attemptProgressed(Attempt attempt) {
-    if (attempt.isParked()) {
-      parked.add(attempt);
-    } else {
-      parked.remove(attempt);
-    }
+    live.progressed(attempt);
     if (hasPlacedAllTasks()) {
       execution.moveTo(StageState.RUNNING);
     }
     output.wanted().recheck();
-  }
-
-  void attemptEnded(Attempt attempt) {
-    live.remove(attempt);
-    parked.remove(attempt);
-    endedStats = endedStats.plus(attempt.stats());
   }
 
   void taskFinished(Attempt attempt, boolean forFirstTime) {
@@ -242,7 +230,7 @@ public final class StageRun {
     return tasks.stream().flatMap(task -> task.attempts().stream());
   }
 
-  Set<Attempt> live() {
+  LiveAttempts live() {
     return live;
   }
 
@@ -266,13 +254,7 @@ public final class StageRun {
 
   /** Whether an attempt whose rows are on offer waits for the client to read them. */
   public boolean hasParkedAttempt() {
-    return !parked.isEmpty()
-        && parked.stream().anyMatch(attempt -> attempt.task().publishes(attempt));
-  }
-
-  /** Whether a task of this stage is using a slot. */
-  boolean isWorking() {
-    return live.stream().anyMatch(attempt -> attempt.waitingFor() == null);
+    return live.anyParked();
   }
 
   /** What keeps it from starting more tasks, or else what all of its tasks wait for. */
@@ -281,9 +263,7 @@ public final class StageRun {
     if (reason == WaitReason.SLOT && query.share().cluster().workers() == 0) {
       return WaitReason.NO_WORKERS;
     }
-    return reason != null || live.isEmpty() || isWorking()
-        ? reason
-        : live.iterator().next().waitingFor();
+    return reason == null ? live.waitingFor() : reason;
   }
 
   StageStatus status() {
@@ -296,7 +276,7 @@ public final class StageRun {
         section,
         totalSplits,
         completedSplits,
-        live.stream().map(Attempt::stats).reduce(endedStats, TaskStats::plus),
+        live.totalStats(),
         waits.millis());
   }
 

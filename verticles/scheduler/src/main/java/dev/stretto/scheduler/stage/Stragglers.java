@@ -6,7 +6,6 @@ import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -33,14 +32,14 @@ final class Stragglers {
     if (recent.size() == SAMPLES) {
       recent.removeFirst();
     }
-    recent.addLast(new Sample(attempt.workingMillis(), attempt.task().work()));
+    recent.addLast(new Sample(attempt.times().workingMillis(), attempt.task().work()));
   }
 
   /** Sets the deadline, if there is now something to compare with. */
   void watch() {
     if (nextLook == null && isNearEnd()) {
-      Attempt oldest = stage.live().iterator().next();
-      lookIn(Math.max(1, minimumMillis() - oldest.workingMillis()));
+      Attempt oldest = stage.live().oldest();
+      lookIn(Math.max(1, minimumMillis() - oldest.times().workingMillis()));
     }
   }
 
@@ -69,11 +68,11 @@ final class Stragglers {
             .toList()
             .get(recent.size() / 2);
     long soonest = Long.MAX_VALUE;
-    for (Attempt attempt : List.copyOf(stage.live())) {
+    for (Attempt attempt : stage.live().all()) {
       if (attempt.isSpeculative() || doubled.contains(attempt)) {
         continue;
       }
-      long left = allowedMillis(attempt, typical) - attempt.workingMillis();
+      long left = allowedMillis(attempt, typical) - attempt.times().workingMillis();
       if (left > 0) {
         soonest = Math.min(soonest, left);
       } else {

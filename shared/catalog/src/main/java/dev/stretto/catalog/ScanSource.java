@@ -1,6 +1,7 @@
 package dev.stretto.catalog;
 
 import dev.stretto.engine.instance.Engine;
+import java.util.Map;
 import java.util.function.Function;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -11,8 +12,13 @@ import org.jspecify.annotations.Nullable;
  * the engine's types. With no columns it gives one column of any type, so that rows can be counted.
  */
 public sealed interface ScanSource {
-  /** A DuckDB SELECT, with about how many stored rows and bytes its splits cover. */
-  record Sql(String select, Check check, long rows, long bytes) implements ScanSource {}
+  /**
+   * A DuckDB SELECT, with about how many stored rows and bytes its splits cover.
+   *
+   * @param streams those that it reads, once each, by names that include the scan's id
+   */
+  record Sql(String select, Map<String, Arrow> streams, Check check, long rows, long bytes)
+      implements ScanSource {}
 
   record Arrow(Function<BufferAllocator, ArrowReader> open) implements ScanSource {}
 

@@ -21,12 +21,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.arrow.c.ArrowArrayStream;
+import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
 /** Drives a connector as the planner, the scheduler and a worker would. Rows are joined by bars. */
 public final class Scans {
+  private static final RootAllocator STREAMS = new RootAllocator();
+
   private Scans() {}
 
   public static Scan of(Table table, String... columns) {
@@ -113,7 +117,8 @@ public final class Scans {
     ScanSource.Sql sql = (ScanSource.Sql) source;
     try {
       // Materialized, since JDBC's row interface takes an error in mid-stream for the end.
-      List<String> rows = execute(engine, "WITH t AS MATERIALIZED (" + sql.select() + ") " + query);
+      List<String> rows =
+          execute(engine, "WITH t AS MATERIALIZED (" + sql.select() + ") " + query, sql.streams());
       sql.check().after(null, engine);
       return rows;
     } catch (SQLException e) {
@@ -123,9 +128,20 @@ public final class Scans {
   }
 
   public static List<String> execute(Engine engine, String sql) throws SQLException {
+    return execute(engine, sql, Map.of());
+  }
+
+  private static List<String> execute(
+      Engine engine, String sql, Map<String, ScanSource.Arrow> streams) throws SQLException {
     List<String> rows = new ArrayList<>();
     try (var lease = engine.connect();
         Statement statement = lease.connection().createStatement()) {
+      streams.forEach(
+          (name, source) -> {
+            ArrowArrayStream stream = ArrowArrayStream.allocateNew(STREAMS);
+            Data.exportArrayStream(STREAMS, source.open().apply(STREAMS), stream);
+            lease.connection().registerArrowStream(name, stream);
+          });
       if (!statement.execute(sql)) {
         return List.of(Integer.toString(statement.getUpdateCount()));
       }

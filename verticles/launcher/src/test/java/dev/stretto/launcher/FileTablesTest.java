@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -79,5 +80,21 @@ class FileTablesTest {
     assertThat(rows("SELECT min(zip), sum(price) FROM prices")).isEqualTo("[[\"02134\", 2.5]]");
     Files.writeString(table.resolve("3.csv"), "zip,price\n1\n2,3\n");
     assertThatThrownBy(() -> rows("SELECT * FROM prices")).hasMessageContaining("3.csv, line 2");
+  }
+
+  @Test
+  void oneLargeCsvFileIsSharedAmongTasksOrCores() throws IOException {
+    String row = "%d,\"two\nlines" + ".".repeat(100) + "\"";
+    Files.write(
+        folder.resolve("large.csv"),
+        Stream.concat(Stream.of("n,note"), IntStream.range(0, 100_000).mapToObj(row::formatted))
+            .toList());
+    String query = "SELECT count(*), sum(n), max(length(note)) FROM large";
+
+    assertThat(rows(query)).isEqualTo("[[100000, 4999950000, 109]]");
+    assertThat(
+            cluster.query(query, TestCluster.session().catalog("files").schema("default")).rows())
+        .hasToString("[[100000, 4999950000, 109]]");
+    assertThat(rows("SELECT count(*) FROM large a JOIN large b USING (n)")).isEqualTo("[[100000]]");
   }
 }

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CsvTest extends FolderTest {
   private static final String HEADER = "order_id,zip,price,day,note\n";
@@ -297,6 +298,14 @@ class CsvTest extends FolderTest {
     text("u.csv", "n,day,note\n" + PAST_THE_HEAD + "1,2\n");
     assertThatThrownBy(() -> rows("u", "n"))
         .hasMessageContainingAll("u.csv, line 2502", "Expected Number of Columns: 3");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"007", "+44", "1_000", "12345678901234567891", "\"1,5\"", "x"})
+  void aCodePastTheSampleIsNeverTakenForAFraction(String late) throws Exception {
+    sample("t");
+    text("t.csv", "n,day,note\n0.5,,\n" + PAST_THE_HEAD + late + ",,\n");
+    assertThatThrownBy(() -> rows("t", "n")).hasMessageContainingAll("t.csv, line 2503", "double");
   }
 
   @Test

@@ -46,6 +46,11 @@ final class Sources implements AutoCloseable {
       if (source instanceof ScanSource.Sql sql) {
         selects.put(scan.id(), sql.select());
         scans.add(sql);
+        sql.streams()
+            .forEach(
+                (name, stream) ->
+                    streams.put(
+                        name, new ExportedStream(stream.open().apply(Pages.ALLOCATOR), task)));
       } else {
         add(scan.id(), ((ScanSource.Arrow) source).open().apply(Pages.ALLOCATOR));
       }

@@ -6,7 +6,10 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of a file without scanning it. A text file is one row group, of estimated size. */
+/**
+ * What is known of a file without scanning it. A text file is one row group, of estimated size,
+ * unless it has been cut.
+ */
 public record Content(Layout layout, List<RowGroup> rowGroups, Sampler sampler) {
   /**
    * Files with equal layouts are read by one call.
@@ -15,8 +18,12 @@ public record Content(Layout layout, List<RowGroup> rowGroups, Sampler sampler) 
    */
   public record Layout(Reader reader, Stored row) {}
 
-  /** Has a chunk for each column. */
-  public record RowGroup(long firstRow, long rows, List<ColumnChunk> chunks) {}
+  /**
+   * @param chunks one for each column
+   * @param text where the rows are, in a text file that has been cut
+   */
+  public record RowGroup(
+      long firstRow, long rows, List<ColumnChunk> chunks, @Nullable ByteRange text) {}
 
   /**
    * @param nulls -1 if not known

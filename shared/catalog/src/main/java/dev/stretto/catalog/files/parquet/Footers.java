@@ -68,7 +68,8 @@ public final class Footers {
       long firstRow = 0;
       for (RowGroup group : footer.getRow_groups()) {
         if (group.getNum_rows() > 0) {
-          groups.add(new Content.RowGroup(firstRow, group.getNum_rows(), chunks(group, schema)));
+          groups.add(
+              new Content.RowGroup(firstRow, group.getNum_rows(), chunks(group, schema), null));
           firstRow += group.getNum_rows();
         }
       }

@@ -1,6 +1,7 @@
 package dev.stretto.catalog.files.scan;
 
 import dev.stretto.catalog.files.folder.DataFile;
+import dev.stretto.catalog.files.format.ByteRange;
 import dev.stretto.catalog.files.format.Opaque;
 import dev.stretto.engine.type.SqlText;
 import dev.stretto.model.plan.Expr.Literal;
@@ -24,6 +25,7 @@ record Pieces(List<Piece> pieces, @Nullable KeyRange keys) {
    * @param partition a value for each of the table's partition keys
    * @param fileRows how many rows the file has
    * @param wantedRows how many of them are in row groups that the scan's constraint allows
+   * @param text where the rows are, in a text file that has been cut
    */
   record Piece(
       DataFile file,
@@ -32,7 +34,8 @@ record Pieces(List<Piece> pieces, @Nullable KeyRange keys) {
       long firstRow,
       long endRow,
       long fileRows,
-      long wantedRows) {
+      long wantedRows,
+      @Nullable ByteRange text) {
     long rows() {
       return endRow - firstRow;
     }
@@ -43,7 +46,7 @@ record Pieces(List<Piece> pieces, @Nullable KeyRange keys) {
     }
 
     Piece whole() {
-      return new Piece(file, shape, partition, 0, fileRows, fileRows, wantedRows);
+      return new Piece(file, shape, partition, 0, fileRows, fileRows, wantedRows, null);
     }
 
     /** Lengthens the last piece instead, if this one follows it in the same file. */
@@ -59,7 +62,10 @@ record Pieces(List<Piece> pieces, @Nullable KeyRange keys) {
                 last.firstRow,
                 next.endRow,
                 last.fileRows,
-                last.wantedRows));
+                last.wantedRows,
+                last.text == null || next.text == null
+                    ? null
+                    : new ByteRange(last.text.start(), next.text.end())));
       } else {
         pieces.add(next);
       }

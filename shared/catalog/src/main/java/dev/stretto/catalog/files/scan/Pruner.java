@@ -45,7 +45,8 @@ final class Pruner {
               group.firstRow(),
               group.firstRow() + group.rows(),
               fileRows,
-              wantedRows);
+              wantedRows,
+              group.text());
       wanted.add(
           new Wanted(
               member, group, piece, weight(member, group) + (wanted.isEmpty() ? OPEN_BYTES : 0)));

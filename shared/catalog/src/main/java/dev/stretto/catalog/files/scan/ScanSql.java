@@ -1,17 +1,21 @@
 package dev.stretto.catalog.files.scan;
 
 import com.google.common.collect.Lists;
+import com.google.common.math.IntMath;
 import dev.stretto.catalog.ScanSource;
 import dev.stretto.catalog.files.folder.DataFile;
+import dev.stretto.catalog.files.format.ByteRange;
 import dev.stretto.catalog.files.format.Opaque;
 import dev.stretto.catalog.files.format.Reader;
 import dev.stretto.catalog.files.scan.Pieces.KeyRange;
 import dev.stretto.catalog.files.scan.Pieces.Piece;
+import dev.stretto.catalog.files.text.CsvRangeReader;
 import dev.stretto.engine.type.SqlText;
 import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.plan.PlanNode.Scan;
 import dev.stretto.model.table.Split;
 import dev.stretto.model.type.Type;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -39,6 +43,7 @@ public final class ScanSql {
   private final Scan scan;
   private final TableState state;
   private final List<String> selects = new ArrayList<>();
+  private final Map<String, ScanSource.Arrow> streams = new LinkedHashMap<>();
 
   private ScanSql(Scan scan) {
     this.scan = scan;
@@ -69,6 +74,7 @@ public final class ScanSql {
         details.stream().flatMap(detail -> detail.pieces().stream()).distinct().toList();
     return new ScanSource.Sql(
         union(sql.selects),
+        sql.streams,
         new ScanCheck(files),
         pieces.stream().mapToLong(Piece::rows).sum(),
         pieces.stream().mapToLong(Piece::bytes).sum());
@@ -87,6 +93,46 @@ public final class ScanSql {
   }
 
   private void addRows(List<Piece> pieces) {
+    addStreams(pieces.stream().filter(piece -> piece.text() != null).toList());
+    addRowGroups(pieces.stream().filter(piece -> piece.text() == null).toList());
+  }
+
+  /** A stream is read by one thread at a time, so there is one for each core. */
+  private void addStreams(List<Piece> pieces) {
+    int each =
+        IntMath.divide(pieces.size(), Runtime.getRuntime().availableProcessors(), RoundingMode.UP);
+    for (List<Piece> some : Lists.partition(pieces, Math.max(1, each))) {
+      List<Piece> runs = new ArrayList<>();
+      some.forEach(piece -> Piece.append(runs, piece));
+      runs.forEach(this::addStream);
+    }
+  }
+
+  private void addStream(Piece run) {
+    TableState.Shape shape = state.shapes().get(run.shape());
+    List<Integer> wanted =
+        scan.columns().stream()
+            .map(shape.positions()::get)
+            .filter(Objects::nonNull)
+            .distinct()
+            .toList();
+    List<Integer> columns = wanted.isEmpty() ? List.of(0) : wanted;
+    ByteRange range = Objects.requireNonNull(run.text());
+    String name = "text_" + scan.id() + "_" + streams.size();
+    streams.put(
+        name,
+        new ScanSource.Arrow(
+            allocator ->
+                new CsvRangeReader(allocator, run.file(), shape.reader(), columns, range)));
+    selects.add(
+        "%s FROM (SELECT *, %s AS filename FROM %s)"
+            .formatted(
+                select(i -> value(i, shape, List.of(run))),
+                SqlText.string(run.file().path()),
+                name));
+  }
+
+  private void addRowGroups(List<Piece> pieces) {
     Map<Piece, List<Piece>> byFile = new LinkedHashMap<>();
     pieces.forEach(
         piece -> byFile.computeIfAbsent(piece.whole(), file -> new ArrayList<>()).add(piece));

@@ -40,13 +40,22 @@ public record TableState(String version, List<String> partitionKeys, List<Shape>
    *
    * @param values each column's SQL over the reader's columns
    * @param refusals why a column cannot be read, which fails only the queries that need it
+   * @param positions each column's among the reader's, if the files are CSV
    */
-  public record Shape(Reader reader, Map<String, String> values, Map<String, Failure> refusals) {
+  public record Shape(
+      Reader reader,
+      Map<String, String> values,
+      Map<String, Failure> refusals,
+      Map<String, Integer> positions) {
     static Shape of(Content.Layout layout, List<Column> columns, DataFile example) {
       Map<String, String> values = new LinkedHashMap<>();
       Map<String, Failure> refusals = new LinkedHashMap<>();
+      Map<String, Integer> positions = new LinkedHashMap<>();
       for (Column column : columns) {
         int position = layout.row().position(column.name());
+        if (position >= 0 && layout.reader().dialect() != null) {
+          positions.put(column.name(), position);
+        }
         try {
           if (position >= 0) {
             Stored stored = layout.row().children().get(position);
@@ -59,7 +68,7 @@ public record TableState(String version, List<String> partitionKeys, List<Shape>
           refusals.put(column.name(), Failure.of(refused.failure().code(), message));
         }
       }
-      return new Shape(layout.reader(), values, refusals);
+      return new Shape(layout.reader(), values, refusals, positions);
     }
 
     String value(String column, Type type) {

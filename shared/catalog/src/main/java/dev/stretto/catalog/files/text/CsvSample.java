@@ -38,6 +38,10 @@ final class CsvSample {
   final CsvHeader header;
   final double share;
   final long rows;
+
+  /** None unless the file has been cut. */
+  final List<CsvCuts.Part> parts;
+
   private final Reader reader;
 
   private CsvSample(
@@ -45,8 +49,10 @@ final class CsvSample {
       TextBytes.Head head,
       Dialect dialect,
       CsvHeader header,
-      String newline,
+      List<CsvRecord> start,
       TextOptions options) {
+    String newline = newline(head.text(), start, header);
+    boolean backslashes = Boolean.TRUE.equals(options.backslashEscapes());
     this.dialect = dialect;
     this.header = header;
     this.share = head.shareRead();
@@ -60,8 +66,18 @@ final class CsvSample {
     this.rows = data.count;
     IntStream.range(0, data.names.size())
         .forEach(i -> columns.put(data.names.get(i), data.columns.get(i)));
-    this.reader =
-        reader(file, data, newline, mixedNewlines, Boolean.TRUE.equals(options.backslashEscapes()));
+    this.reader = reader(file, data, newline, mixedNewlines, backslashes);
+    boolean regular =
+        share == 1 && newline.endsWith("\n") && !mixedNewlines && !backslashes && !data.emptyRows;
+    this.parts =
+        regular && header.skipped() < start.size()
+            ? CsvCuts.of(
+                file,
+                dialect,
+                columns.size(),
+                start.get(header.skipped()).getStartingLineNumber(),
+                rows)
+            : List.of();
   }
 
   @JsonCreator
@@ -70,7 +86,9 @@ final class CsvSample {
       @JsonProperty("header") CsvHeader header,
       @JsonProperty("share") double share,
       @JsonProperty("rows") long rows,
+      @JsonProperty("parts") List<CsvCuts.Part> parts,
       @JsonProperty("reader") Reader reader) {
+    this.parts = parts;
     this.dialect = dialect;
     this.header = header;
     this.share = share;
@@ -117,7 +135,7 @@ final class CsvSample {
                       head,
                       new Dialect(delimiter, quote, header.skipped()),
                       header,
-                      newline(head.text(), records, header),
+                      records,
                       options))
           .filter(sample -> sample.share == 1 || sample.rows > 0);
     } catch (CsvParseException | IllegalArgumentException e) {

@@ -22,7 +22,7 @@ final class SavedSamples {
   private static final Logger LOG = LoggerFactory.getLogger(SavedSamples.class);
 
   /** Changes whenever what is saved, or how it is worked out, does. */
-  private static final String VERSION = "1/" + Version.CURRENT;
+  private static final String VERSION = "2/" + Version.CURRENT;
 
   /** A saved sample counts only if all of this is as it was. */
   record Basis(String version, DataFile file, TextOptions options) {}

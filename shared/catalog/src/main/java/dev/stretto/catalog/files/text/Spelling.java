@@ -106,7 +106,7 @@ enum Spelling {
     String quick =
         switch (this) {
           case INTEGER -> when("CAST(" + cast + " AS VARCHAR) = " + text, cast);
-          case POINT -> cast;
+          case POINT -> when(matches(text, Parts.PLAIN_FRACTION), cast);
           case YEAR_FIRST -> when("strlen(" + text + ") = 10 AND " + text + " LIKE '____-%'", cast);
           case YEAR_FIRST_TIME -> when(matches(text, Parts.ISO_TIMESTAMP), cast);
           default -> null;
@@ -175,6 +175,7 @@ enum Spelling {
         "(?i:jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(tember)?|oct(ober)?|nov(ember)?|dec(ember)?)";
     static final String NAMED_MONTH =
         "(\\d\\d?[-/ ]" + MONTH + "[-/ ]|" + MONTH + " \\d\\d?,? )\\d{4}";
+    static final String PLAIN_FRACTION = "-?(0|[1-9]\\d{0,14})(\\.\\d+)?";
     static final String SIXTY = ":[0-5]\\d";
     static final String TIME =
         "((T|,? )(([01]?\\d|2[0-3])"

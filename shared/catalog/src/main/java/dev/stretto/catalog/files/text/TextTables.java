@@ -164,7 +164,8 @@ public final class TextTables {
         layout,
         sampledRows == 0 && share == 1
             ? List.of()
-            : List.of(new Content.RowGroup(0, Math.max(1, (long) (sampledRows / share)), chunks)),
+            : List.of(
+                new Content.RowGroup(0, Math.max(1, (long) (sampledRows / share)), chunks, null)),
         sorted ->
             IntStream.range(0, columns.size())
                 .boxed()

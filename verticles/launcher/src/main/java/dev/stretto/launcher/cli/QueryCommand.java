@@ -84,6 +84,9 @@ final class QueryCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     System.getProperties().putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", "warn");
+    // On a busy machine, loading classes alone holds up an event loop for long enough.
+    System.getProperties()
+        .putIfAbsent("org.slf4j.simpleLogger.log.io.vertx.core.impl.BlockedThreadChecker", "error");
     String script = script();
     try {
       return (server == null ? runEmbedded(script) : runRemote(server, script)).number;

@@ -182,16 +182,14 @@ public final class StrettoClient {
                         response ->
                             response.statusCode() < 300
                                 ? reader.apply(response)
-                                : response
-                                    .body()
-                                    .compose(
-                                        text ->
-                                            Future.failedFuture(
-                                                response.statusCode()
-                                                    + " "
-                                                    + response.statusMessage()
-                                                    + ": "
-                                                    + text.toString().strip()))));
+                                : refusal(response)));
+  }
+
+  private static <T> Future<T> refusal(HttpClientResponse response) {
+    String status = response.statusCode() + " " + response.statusMessage();
+    return response
+        .body()
+        .compose(text -> Future.failedFuture(status + ": " + text.toString().strip()));
   }
 
   private <T> T await(Future<T> response) {

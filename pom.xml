@@ -161,6 +161,35 @@
         <version>2.1.5.3</version>
       </dependency>
       <dependency>
+        <groupId>io.airlift</groupId>
+        <artifactId>slice</artifactId>
+        <version>0.38</version>
+      </dependency>
+      <dependency>
+        <groupId>com.facebook.airlift</groupId>
+        <artifactId>stats</artifactId>
+        <version>0.221</version>
+        <exclusions>
+          <!-- Its HyperLogLog needs only Slice and Guava. -->
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.lucene</groupId>
+        <artifactId>lucene-analysis-common</artifactId>
+        <version>9.12.3</version>
+        <exclusions>
+          <!-- Its Snowball stemmers stand alone. -->
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
         <groupId>com.jayway.jsonpath</groupId>
         <artifactId>json-path</artifactId>
         <version>2.10.0</version>
@@ -169,11 +198,6 @@
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-math3</artifactId>
         <version>3.6.1</version>
-      </dependency>
-      <dependency>
-        <groupId>at.yawk.lz4</groupId>
-        <artifactId>lz4-java</artifactId>
-        <version>1.10.1</version>
       </dependency>
       <dependency>
         <groupId>com.google.guava</groupId>

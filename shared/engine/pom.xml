@@ -56,8 +56,16 @@
       <artifactId>commons-math3</artifactId>
     </dependency>
     <dependency>
-      <groupId>at.yawk.lz4</groupId>
-      <artifactId>lz4-java</artifactId>
+      <groupId>io.airlift</groupId>
+      <artifactId>slice</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.facebook.airlift</groupId>
+      <artifactId>stats</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.lucene</groupId>
+      <artifactId>lucene-analysis-common</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.guava</groupId>

@@ -23,12 +23,22 @@ public final class AggregateSteps {
 
   private final AggregateCall call;
   private final Function<Type, Symbol> newSymbol;
-  private final List<AggregateCall> partials = new ArrayList<>();
-  private final List<AggregateCall> finals = new ArrayList<>();
+  private final List<AggregateCall> partials;
+  private final List<AggregateCall> finals;
 
   AggregateSteps(AggregateCall call, Function<Type, Symbol> newSymbol) {
+    this(call, newSymbol, new ArrayList<>(), new ArrayList<>());
+  }
+
+  private AggregateSteps(
+      AggregateCall call,
+      Function<Type, Symbol> newSymbol,
+      List<AggregateCall> partials,
+      List<AggregateCall> finals) {
     this.call = call;
     this.newSymbol = newSymbol;
+    this.partials = partials;
+    this.finals = finals;
   }
 
   public int size() {
@@ -55,6 +65,29 @@ public final class AggregateSteps {
   /** Splits an aggregate that can merge its own results. */
   public Symbol twice() {
     return merge(call.function(), partial());
+  }
+
+  /** The parts' arrays as one array; NULL if every part's is. */
+  public Symbol concatenate(Expr arrays) {
+    return merge("$concatenate", arrays);
+  }
+
+  /** Adds the steps of another aggregate over the same rows, and returns its result. */
+  public Expr of(String function, Expr... arguments) {
+    Resolved resolved = FunctionTable.resolveFor(function, List.of(arguments));
+    AggregateCall other =
+        new AggregateCall(
+            new Symbol(function, resolved.result()),
+            function,
+            FunctionTable.coerce(resolved, List.of(arguments)),
+            false,
+            call.filter(),
+            List.of());
+    return resolved
+        .declaration()
+        .splitter()
+        .orElseThrow()
+        .split(new AggregateSteps(other, newSymbol, partials, finals));
   }
 
   /** Adds a final call. */

@@ -1,5 +1,6 @@
 package dev.stretto.engine.function;
 
+import com.google.common.math.LongMath;
 import dev.stretto.engine.type.Coercions;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Call;
@@ -47,6 +48,17 @@ public final class Constants {
       return value.precision() <= to.precision()
           ? Optional.of(new Literal(to, value.toPlainString()))
           : Optional.empty();
+    }
+    if (from.is(Kind.DECIMAL) && from.precision() <= Coercions.SHORT_DECIMAL_DIGITS) {
+      // Presto divides the digits by a power of ten, which may round twice.
+      long digits = new BigDecimal(text).setScale(from.scale()).unscaledValue().longValue();
+      long unit = LongMath.pow(10, from.scale());
+      return Optional.of(
+          new Literal(
+              to,
+              to.is(Kind.REAL)
+                  ? Float.toString((float) digits / (float) unit)
+                  : Double.toString((double) digits / (double) unit)));
     }
     boolean sameText = to.isIntegral() || to.isText() || (isExact(from) && to.isFloating());
     return sameText ? Optional.of(new Literal(to, text)) : Optional.empty();

@@ -40,7 +40,7 @@ public final class Declaration {
   private Predicate<List<Type>> condition = types -> true;
   private @Nullable Splitter splitter;
   private boolean deterministic = true;
-  private boolean mayFail = true;
+  private Predicate<List<Type>> mayFail = types -> true;
   private boolean orderSensitive;
   private boolean exact;
   private volatile @Nullable List<Signature> signatures;
@@ -73,7 +73,12 @@ public final class Declaration {
 
   /** Raises no error for any input, so it may be evaluated early. */
   public Declaration neverFails() {
-    mayFail = false;
+    return failsOnlyFor(types -> false);
+  }
+
+  /** Raises no error unless it has these parameter types; for a cast, this source and target. */
+  public Declaration failsOnlyFor(Predicate<List<Type>> condition) {
+    mayFail = condition;
     return this;
   }
 
@@ -107,8 +112,8 @@ public final class Declaration {
     return deterministic;
   }
 
-  public boolean mayFail() {
-    return mayFail;
+  boolean mayFail(List<Type> types) {
+    return mayFail.test(types);
   }
 
   public boolean isOrderSensitive() {

@@ -181,11 +181,13 @@ public final class FunctionTable {
       case Operators.CAST ->
           !Coercions.canCoerce(call.arguments().get(0).type(), call.type())
               && findCast(call.arguments().get(0).type(), call.type())
-                  .map(Declaration::mayFail)
+                  .map(cast -> cast.mayFail(List.of(call.arguments().get(0).type(), call.type())))
                   .orElse(true);
-      default ->
-          named(call.function()).stream().anyMatch(Declaration::mayFail)
-              && resolveFor(call.function(), call.arguments()).declaration().mayFail();
+      default -> {
+        List<Type> types = call.arguments().stream().map(Expr::type).toList();
+        yield named(call.function()).stream().anyMatch(each -> each.mayFail(types))
+            && resolveFor(call.function(), call.arguments()).declaration().mayFail(types);
+      }
     };
   }
 

@@ -10,10 +10,10 @@ public final class MissingFunctions {
       Pattern.compile(
           String.join(
               "|",
-              "(st|bing_tiles?|spatial|line|classification|noisy|sketch|ip|merge|json_presto_query|spooky_hash)_.*",
+              "(st|bing_tiles?|spatial|line|classification|noisy|sketch|ip|merge|json_presto_query)_.*",
               ".*(geometry|geography|envelope|digest|hyperloglog|approx_set|quantile).*",
-              "bar|color|render|rgb|merge|bing_tile|convex_hull_agg|is_subnet_of|enum_key|word_stem",
-              "numeric_histogram|reservoir_sample|differential_entropy|key_sampling_percent",
+              "bar|color|render|rgb|merge|bing_tile|convex_hull_agg|is_subnet_of|enum_key",
+              "reservoir_sample|differential_entropy",
               "hash_counts|intersection_cardinality|jaccard_index",
               "reidentification_potential|uniqueness_distribution"));
 

@@ -9,6 +9,7 @@ import dev.stretto.model.plan.Operators;
 import dev.stretto.model.type.Type;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
@@ -68,22 +69,8 @@ record Predicates(ExprPrinter printer) {
     boolean plain =
         type.fields().isEmpty()
             && (!type.isFloating() || candidates.stream().allMatch(Predicates::isOrdinaryConstant));
-    UnaryOperator<String> matches =
-        sql ->
-            plain
-                ? candidates.stream()
-                    .map(this::candidate)
-                    .collect(Collectors.joining(", ", "(" + sql + " IN (", "))"))
-                : candidates.stream()
-                    .map(
-                        each ->
-                            printer.print(
-                                Exprs.predicate(Operators.EQUAL, printer.embed(sql, type), each)))
-                    .collect(Collectors.joining(" OR ", "(", ")"));
     UnaryOperator<String> test =
-        isLookedUp(value, candidates)
-            ? sql -> unlessPartlyNull(printer.embed(sql, type), matches.apply(sql))
-            : matches;
+        sql -> plain ? listed(sql, value, candidates) : compared(sql, value, candidates);
     boolean direct =
         value instanceof Symbol
             || (plain
@@ -92,23 +79,62 @@ record Predicates(ExprPrinter printer) {
     return direct ? test.apply(printer.print(value)) : printer.let(printer.print(value), test);
   }
 
-  /** Presto looks a row or array up among constants by its hash, which a NULL inside spoils. */
+  private String listed(String sql, Expr value, List<Expr> candidates) {
+    String test =
+        candidates.stream()
+            .map(this::candidate)
+            .collect(Collectors.joining(", ", "(" + sql + " IN (", "))"));
+    if (!value.type().isFloating() || !isLookedUp(value, candidates)) {
+      return test;
+    }
+    List<Double> numbers =
+        candidates.stream()
+            .flatMap(
+                each -> Constants.of(each).map(Expr.Literal::text).map(Double::valueOf).stream())
+            .toList();
+    if (!numbers.contains(0.0) || numbers.contains(-0.0)) {
+      return test;
+    }
+    String negativeZero =
+        printer.print(Exprs.predicate("$is_negative_zero", printer.embed(sql, value.type())));
+    return "(" + test + " AND NOT " + negativeZero + ")";
+  }
+
+  private String compared(String sql, Expr value, List<Expr> candidates) {
+    Expr operand = printer.embed(sql, value.type());
+    boolean hashed = !value.type().fields().isEmpty() && isLookedUp(value, candidates);
+    Map<Boolean, List<Expr>> byHash =
+        candidates.stream()
+            .collect(Collectors.groupingBy(each -> hashed && isConstantWithoutNull(each)));
+    List<Expr> constants = byHash.get(true);
+    if (constants == null) {
+      return equalsAny(operand, candidates);
+    }
+    String found =
+        "(CASE WHEN %s IS NOT NULL THEN %s END)"
+            .formatted(equalsAny(operand, List.of(operand)), equalsAny(operand, constants));
+    List<Expr> others = byHash.get(false);
+    return others == null ? found : "(" + found + " IS TRUE OR " + equalsAny(operand, others) + ")";
+  }
+
+  private String equalsAny(Expr value, List<Expr> candidates) {
+    return candidates.stream()
+        .map(each -> printer.print(Exprs.predicate(Operators.EQUAL, value, each)))
+        .collect(Collectors.joining(" OR ", "(", ")"));
+  }
+
+  /**
+   * Presto looks a value up among constants by its hash, which a NULL inside or the sign of a zero
+   * changes.
+   */
   private static boolean isLookedUp(Expr value, List<Expr> candidates) {
-    return !value.type().fields().isEmpty()
-        && !Exprs.symbols(value).isEmpty()
-        && candidates.stream().distinct().count() > 1
-        && candidates.stream().allMatch(Predicates::isConstantWithoutNull);
+    return !Exprs.symbols(value).isEmpty() && candidates.stream().distinct().count() > 1;
   }
 
   private static boolean isConstantWithoutNull(Expr expr) {
     return expr instanceof Call call
         ? call.arguments().stream().allMatch(Predicates::isConstantWithoutNull)
         : expr instanceof Expr.Literal literal && literal.text() != null;
-  }
-
-  private String unlessPartlyNull(Expr value, String sql) {
-    String same = printer.print(Exprs.predicate(Operators.EQUAL, value, value));
-    return "(CASE WHEN (" + same + ") IS NOT NULL THEN " + sql + " END)";
   }
 
   /** A bare integer takes the value's type, and is quicker to parse than a cast. */

@@ -22,14 +22,13 @@ public final class RaisedErrors {
   private RaisedErrors() {}
 
   static String sql(ErrorCode code, String message) {
-    return "CAST(CAST('"
-        + OPEN
-        + code
-        + ":' || "
-        + message
-        + " || '"
-        + CLOSE
-        + "' AS INTEGER) AS \"NULL\")";
+    String text = "'" + OPEN + code + ":' || " + message + " || '" + CLOSE + "'";
+    // TRY must not hide what is unsupported, and it lets the error for an unknown zone through.
+    String failing =
+        code == ErrorCode.NOT_SUPPORTED
+            ? "timezone(" + text + ", TIMESTAMP 'epoch')"
+            : "CAST(" + text + " AS INTEGER)";
+    return "CAST(" + failing + " AS \"NULL\")";
   }
 
   static String encode(Failure failure) {

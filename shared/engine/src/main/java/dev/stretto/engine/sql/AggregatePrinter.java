@@ -45,7 +45,7 @@ final class AggregatePrinter {
         computed.put(key, expressions.print(value));
       }
     }
-    node.calls().forEach(call -> computed.put(call.output(), call(call)));
+    node.calls().forEach(call -> computed.put(call.output(), call(call, node.input())));
     Select input = statement.open(statement.extend(rows, expressions.takeInputColumns()));
     input.compute(node.outputs(), computed);
     return node.keys().isEmpty() ? input.pin(node.outputs()) : input.groupBy(node.keys());
@@ -61,21 +61,36 @@ final class AggregatePrinter {
     return definitions.isEmpty() ? expr : Exprs.substitute(expr, definitions);
   }
 
-  private String call(AggregateCall call) {
+  private static boolean followsRowOrder(AggregateCall call, PlanNode input) {
+    List<Expr> arguments = call.arguments();
+    return switch (call.function()) {
+      // DuckDB can order a DISTINCT aggregate only by its argument.
+      case "set_agg" -> !call.order().isEmpty();
+      // Only rows that the query spells out have an order by which a NaN is first.
+      case "min", "max", "min_by", "max_by" ->
+          arguments.size() == (call.function().endsWith("_by") ? 2 : 1)
+              && arguments.get(arguments.size() - 1).type().isFloating()
+              && !call.distinct()
+              && isSpelledOut(input);
+      default -> false;
+    };
+  }
+
+  private static boolean isSpelledOut(PlanNode node) {
+    return node instanceof PlanNode.Values
+        || (!node.inputs().isEmpty()
+            && node.inputs().stream().allMatch(AggregatePrinter::isSpelledOut));
+  }
+
+  private String call(AggregateCall call, PlanNode input) {
     if (call.distinct()
         && (call.function().equals("corr") || call.function().equals("regr_slope"))) {
       throw new StrettoException(
           ErrorCode.NOT_SUPPORTED, "DISTINCT is not supported in " + call.function());
     }
-    // DuckDB can order a DISTINCT aggregate only by its argument.
-    String function =
-        call.function().equals("set_agg") && !call.order().isEmpty()
-            ? "$ordered_set_agg"
-            : call.function();
-    boolean deduplicates =
-        call.distinct()
-            || call.function().equals("approx_distinct")
-            || call.function().equals("set_agg");
+    String function = (followsRowOrder(call, input) ? "$ordered_" : "") + call.function();
+    boolean deduplicates = call.distinct() || call.function().equals("set_agg");
+
     List<Expr> arguments =
         call.arguments().stream()
             .map(this::inline)

@@ -13,6 +13,10 @@ import java.util.stream.IntStream;
 /** Presto's implicit coercions. Which explicit casts exist is up to the function table. */
 public final class Coercions {
   public static final int MAX_DECIMAL_DIGITS = 38;
+
+  /** Both Presto and DuckDB hold decimals of up to this many digits in 64 bits. */
+  public static final int SHORT_DECIMAL_DIGITS = 18;
+
   private static final int MAX_CHAR_LENGTH = 65_536;
 
   private Coercions() {}

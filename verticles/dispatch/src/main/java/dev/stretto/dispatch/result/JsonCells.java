@@ -107,7 +107,7 @@ interface JsonCells {
 
   private static JsonCells maps(Type type, ListVector vector, boolean offsetTimes) {
     List<FieldVector> entries = vector.getDataVector().getChildrenFromFields();
-    IntFunction<String> keys = text(type.key(), entries.get(0));
+    IntFunction<String> keys = KeyText.of(type.key(), entries.get(0));
     JsonCells values = of(type.value(), entries.get(1), offsetTimes);
     return (json, row) -> {
       json.writeStartObject();

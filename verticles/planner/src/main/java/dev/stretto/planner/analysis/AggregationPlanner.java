@@ -75,7 +75,11 @@ final class AggregationPlanner {
             sets.stream()
                 .map(
                     set ->
-                        set.stream().map(key -> Objects.requireNonNull(columns.get(key))).toList())
+                        SignedZeros.withSigns(
+                            block,
+                            set.stream()
+                                .map(key -> Objects.requireNonNull(columns.get(key)))
+                                .toList()))
                 .toList(),
             analysis.names());
     block.replace(
@@ -136,6 +140,11 @@ final class AggregationPlanner {
                     call.function(),
                     call.arguments().stream()
                         .map(argument -> columns.getOrDefault(argument, argument))
+                        .map(
+                            argument ->
+                                call.distinct() && call.function().equals("count")
+                                    ? SignedZeros.counted(block, argument)
+                                    : argument)
                         .toList(),
                     call.distinct(),
                     call.filter().equals(Literal.TRUE)

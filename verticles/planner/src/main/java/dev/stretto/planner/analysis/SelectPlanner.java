@@ -92,7 +92,8 @@ final class SelectPlanner {
         items.stream().map(item -> grouped.apply(item.value(), item.node())).toList();
     List<Symbol> outputs = block.columns(results);
     if (select.getSelect().isDistinct()) {
-      block.replace(Subplans.distinct(block.plan(), outputs));
+      List<Symbol> grouping = SignedZeros.withSigns(block, outputs);
+      block.replace(Subplans.distinct(block.plan(), grouping));
     }
 
     List<SortKey> keys =

@@ -45,12 +45,19 @@ public final class Comparisons extends Chapter {
             "$between(T:orderable, T, T) -> boolean",
             call ->
                 "CASE WHEN $1 IS NOT NULL AND $2 IS NOT NULL THEN "
-                    + call.print(Exprs.and(bounds(call.value(0), call.value(1), call.value(2))))
+                    + call.print(
+                        Exprs.and(
+                            bounds(
+                                call.value(operand(call, 0), call.type(0)),
+                                call.value(1),
+                                call.value(2))))
                     + " END")
         .neverFails();
-    scalar(
-            Operators.BITS + "(T:floating) -> bigint",
-            "CASE WHEN isnan($0) THEN -1 ELSE CAST(CAST(CAST($0 AS DOUBLE) AS BIT) AS BIGINT) END")
+    scalar(Operators.BITS + "(T:floating) -> bigint", "java_double_bits(CAST($0 AS DOUBLE))")
+        .neverFails();
+    java("java_double_bits(double) -> bigint", a -> Double.doubleToLongBits(a.number(0)));
+    scalar("$is_negative_zero(T:floating) -> boolean", "($0 = 0 AND signbit($0))")
+        .exact()
         .neverFails();
     scalar("$nan_to_null(T:floating) -> T", "CASE WHEN NOT isnan($0) THEN $0 END").neverFails();
     scalar(
@@ -107,9 +114,35 @@ public final class Comparisons extends Chapter {
     if (call.type(0).isFloating()) {
       return floating(call, symbol);
     }
+    if (call.type(0).is(Kind.UUID) && !isEquality(symbol)) {
+      return "(%s %s %s)"
+          .formatted(
+              call.cast("$0", Type.UUID, Type.VARBINARY),
+              symbol,
+              call.cast("$1", Type.UUID, Type.VARBINARY));
+    }
     return uncast(call, 0, symbol)
         .or(() -> uncast(call, 1, symbol))
-        .orElse("($0 " + symbol + " $1)");
+        .orElseGet(() -> "(" + operand(call, 0) + " " + symbol + " " + operand(call, 1) + ")");
+  }
+
+  /** DuckDB would read {@code x + 1 > 5} as {@code x > 4}, and so miss an overflow. */
+  private static String operand(Invocation call, int position) {
+    boolean rewritten =
+        call.type(position).isIntegral()
+            && hasConstantTerm(call.argument(position))
+            && Exprs.symbols(call.argument(position == 0 ? 1 : 0)).isEmpty();
+    return rewritten ? "(+ $" + position + ")" : "$" + position;
+  }
+
+  private static boolean hasConstantTerm(Expr expr) {
+    return expr instanceof Call call
+        && switch (call.function()) {
+          case Operators.CAST -> hasConstantTerm(call.arguments().get(0));
+          case Operators.ADD, Operators.SUBTRACT, Operators.MULTIPLY ->
+              call.arguments().stream().filter(term -> Exprs.symbols(term).isEmpty()).count() == 1;
+          default -> false;
+        };
   }
 
   /** To DuckDB NaN is the greatest number, and to Presto it is unordered and equal to nothing. */

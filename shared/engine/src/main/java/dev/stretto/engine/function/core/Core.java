@@ -20,7 +20,7 @@ public final class Core {
         new GeneralAggregates(),
         new Sums(),
         new StatisticalAggregates(),
-        new ApproximateAggregates(),
+        new ShapeAggregates(),
         new WindowFunctions());
   }
 }

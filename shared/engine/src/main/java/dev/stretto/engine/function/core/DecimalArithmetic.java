@@ -20,7 +20,7 @@ import java.util.function.Function;
  * bits even if the result may need more, and divides decimals as doubles.
  */
 final class DecimalArithmetic extends Chapter {
-  static final int NARROW_DIGITS = 18;
+  static final int NARROW_DIGITS = Coercions.SHORT_DECIMAL_DIGITS;
   private static final int MAX_DIGITS = Coercions.MAX_DECIMAL_DIGITS;
 
   /** A sum is taken to have at most this many digits more than its terms. */
@@ -148,7 +148,7 @@ final class DecimalArithmetic extends Chapter {
             SqlText.cast(general, result));
   }
 
-  private static String fits(String value, Type type) {
+  static String fits(String value, Type type) {
     String most =
         BigDecimal.TEN
             .pow(type.precision())
@@ -193,7 +193,7 @@ final class DecimalArithmetic extends Chapter {
                 + SqlText.literal(new Literal(Type.decimal(result.scale(), result.scale()), unit)));
   }
 
-  private static String unscaled(String value, Type type) {
+  static String unscaled(String value, Type type) {
     int digits = type.precision() + type.scale();
     if (digits > MAX_DIGITS) {
       return "CAST(replace(CAST(" + value + " AS VARCHAR), '.', '') AS HUGEINT)";

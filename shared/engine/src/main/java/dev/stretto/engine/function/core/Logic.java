@@ -6,6 +6,7 @@ import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.error.StrettoException;
 import dev.stretto.model.plan.Exprs;
 import dev.stretto.model.type.Type;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -47,8 +48,12 @@ final class Logic extends Chapter {
         + " THEN NULL"
         + nan
         + " ELSE "
-        + function
-        + "($*) END";
+        + (call.resultType().is(Type.Kind.UUID)
+            ? call.call(
+                function.equals("least") ? "array_min" : "array_max",
+                call.value("[$*]", Type.array(call.resultType())))
+            : function + "($*)")
+        + " END";
   }
 
   private static String any(Invocation call, String test) {
@@ -73,11 +78,36 @@ final class Logic extends Chapter {
             && call.literal(1)
                 .filter(pattern -> !pattern.contains("%") && !pattern.contains("_"))
                 .isPresent();
-    return equality ? "($0 = rtrim($1, ' '))" : "(" + subject(call) + " LIKE $1)";
+    return equality ? "($0 = rtrim($1, ' '))" : matches(call, "$1", "");
+  }
+
+  /** Presto's patterns may also end at the end of any line, unless it finds a quicker test. */
+  private static String matches(Invocation call, String pattern, String escape) {
+    String whole = "(%s LIKE %s%s)".formatted(subject(call), pattern, escape);
+    return call.literal(1).filter(text -> ignoresLines(call, text)).isPresent()
+        ? whole
+        : "(%s OR (contains($0, chr(10)) AND %s LIKE (%s || chr(10) || '%%')%s))"
+            .formatted(whole, subject(call), pattern, escape);
+  }
+
+  private static boolean ignoresLines(Invocation call, String pattern) {
+    boolean ofColumn = !Exprs.symbols(call.argument(0)).isEmpty();
+    boolean suffix =
+        call.size() == 2 && call.type(0).is(Type.Kind.VARCHAR) && pattern.matches("%[^%_]*");
+    String unescaped =
+        call.size() == 2
+            ? pattern
+            : call.literal(2)
+                .filter(escape -> !escape.isEmpty())
+                .map(escape -> pattern.replaceAll(Pattern.quote(escape) + ".", ""))
+                .orElse(pattern);
+    return (unescaped.equals(pattern) && pattern.endsWith("%"))
+        || suffix
+        || (ofColumn && unescaped.matches("[^%_]*"));
   }
 
   private static String likeWithEscape(Invocation call) {
-    return subject(call) + " LIKE java_like_pattern($1, $2) ESCAPE '\\'";
+    return matches(call, "java_like_pattern($1, $2)", " ESCAPE '\\'");
   }
 
   /** Checks a pattern as Presto does, and respells it, since DuckDB's escape must be one byte. */

@@ -70,6 +70,7 @@ final class NestedCasts extends Chapter {
       return IntStream.range(0, from.fields().size())
           .allMatch(i -> isPlain(from.fields().get(i).type(), to.fields().get(i).type()));
     }
-    return Coercions.canCoerce(from, to) && (from.kind() == to.kind() || from.isNumeric());
+    return Coercions.canCoerce(from, to)
+        && (from.kind() == to.kind() || (from.isNumeric() && !from.is(Type.Kind.DECIMAL)));
   }
 }

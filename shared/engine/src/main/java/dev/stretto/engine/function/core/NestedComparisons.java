@@ -42,7 +42,7 @@ public final class NestedComparisons extends Chapter {
         });
     scalar("$order(T, T) -> integer", NestedComparisons::order).neverFails();
     scalar("$canonical(T) -> T", NestedComparisons::sortMaps).neverFails();
-    scalar("$sortable(T) -> T", NestedComparisons::inUtc).neverFails();
+    scalar("$sortable(T) -> T", NestedComparisons::sortKey).neverFails();
   }
 
   /** The value in a form that DuckDB groups, joins and hashes as Presto does. */
@@ -57,16 +57,48 @@ public final class NestedComparisons extends Chapter {
    * take an interval part by part, which would order zoned values by their zones first.
    */
   public static Expr sortable(Expr value) {
-    return Coercions.contains(value.type(), NestedComparisons::isZoned)
-        ? new Call("$sortable", List.of(value), value.type())
-        : value;
+    return needsSortKey(value.type()) ? new Call("$sortable", List.of(value), value.type()) : value;
+  }
+
+  public static boolean needsSortKey(Type type) {
+    return Coercions.contains(type, part -> isZoned(part) || part.is(Kind.UUID));
+  }
+
+  /** SQL for a sorted list, or for an error if a NULL inside its values decided their order. */
+  public static String ranked(Invocation call, String sorted, Type element) {
+    if (element.fields().isEmpty()) {
+      return sorted;
+    }
+    String value = call.variable();
+    String at = call.variable();
+    return call.let(
+        sorted,
+        list ->
+            "CASE WHEN list_contains(list_transform(%1$s[2:], lambda %2$s, %3$s: %2$s IS NOT NULL AND %4$s = %5$d), true) THEN %6$s ELSE %1$s END"
+                .formatted(
+                    list,
+                    value,
+                    at,
+                    call.call(
+                        "$order",
+                        call.value(value, element),
+                        call.value(list + "[" + at + "]", element)),
+                    UNDECIDED,
+                    fail(
+                        ErrorCode.INVALID_FUNCTION_ARGUMENT,
+                        "Cannot order arrays or rows that differ first at a null element")));
   }
 
   private static boolean isZoned(Type type) {
     return type.is(Kind.TIMESTAMP_WITH_TIME_ZONE) || type.is(Kind.TIME_WITH_TIME_ZONE);
   }
 
-  private static String inUtc(Invocation call) {
+  private static String sortKey(Invocation call) {
+    if (call.type(0).is(Kind.UUID)) {
+      // Presto sorts a UUID as two signed numbers, the second half first.
+      String signed = "translate($0[%d], '0123456789abcdef', '89abcdef01234567') || $0[%d:%d]";
+      return signed.formatted(20, 21, 36) + " || " + signed.formatted(1, 2, 18);
+    }
     return isZoned(call.type(0))
         ? Zoned.of(Zoned.millis("$0"), ZoneOffset.UTC)
         : NestedCasts.mapParts(call, (part, index) -> sortable(part));
@@ -132,7 +164,10 @@ public final class NestedComparisons extends Chapter {
               "coalesce(list_filter(list_transform(list_slice($0, 1, len($1)), lambda #x, #i: "
                   + byElement(call, "$order")
                   + "), lambda #o: #o <> 0)[1], sign(len($0) - len($1)))";
-          default -> "CASE WHEN $0 < $1 THEN -1 WHEN $0 > $1 THEN 1 ELSE 0 END";
+          default ->
+              "CASE WHEN %1$s < %2$s THEN -1 WHEN %1$s > %2$s THEN 1 ELSE 0 END"
+                  .formatted(
+                      call.print(sortable(call.value(0))), call.print(sortable(call.value(1))));
         };
     return "CASE WHEN $0 IS NULL OR $1 IS NULL THEN " + UNDECIDED + " ELSE " + decided + " END";
   }

@@ -5,6 +5,7 @@ import dev.stretto.engine.function.Invocation;
 import dev.stretto.engine.type.Coercions;
 import dev.stretto.engine.type.SqlText;
 import dev.stretto.model.error.ErrorCode;
+import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.type.Type;
 import dev.stretto.model.type.Type.Kind;
 
@@ -13,15 +14,12 @@ final class NumberCasts extends Chapter {
   /** A double tells apart all decimals of this many digits. */
   private static final int DOUBLE_DIGITS = 15;
 
+  private static final int REAL_DIGITS = 7;
+
   NumberCasts() {
     super("Conversion");
     cast("(unknown) -> T", "NULL");
-    cast(
-        "(decimal) -> real",
-        call ->
-            call.type(0).precision() > DecimalArithmetic.NARROW_DIGITS
-                ? "CAST($0 AS DOUBLE)"
-                : "$0");
+    cast("(decimal) -> T:floating", NumberCasts::decimalToFloating);
     cast("(T) -> U", "$0").when(types -> isPlain(types.get(0), types.get(1)));
     cast("(T) -> boolean", "$0 <> 0").when(types -> types.get(0).isNumeric());
     cast(
@@ -85,6 +83,30 @@ final class NumberCasts extends Chapter {
 
   private static String checked(Invocation call, String value, ErrorCode code) {
     return orFail(call, attempt(value, call.resultType()), code);
+  }
+
+  /** Presto divides a short decimal's digits by a power of ten, and parses a long one's text. */
+  private static String decimalToFloating(Invocation call) {
+    Type from = call.type(0);
+    Type to = call.resultType();
+    int exactDigits = to.is(Kind.REAL) ? REAL_DIGITS : DOUBLE_DIGITS;
+    if (from.precision() <= exactDigits) {
+      return "$0";
+    }
+    String text = "CAST($0 AS VARCHAR)";
+    String careful =
+        from.precision() > DecimalArithmetic.NARROW_DIGITS
+            ? SqlText.cast(text, to)
+            : SqlText.cast(DecimalArithmetic.unscaled("$0", from), to)
+                + " / "
+                + SqlText.literal(new Literal(to, "1e" + from.scale()));
+    return from.scale() > exactDigits
+        ? careful
+        : "CASE WHEN %s THEN %s ELSE %s END"
+            .formatted(
+                DecimalArithmetic.fits("$0", Type.decimal(exactDigits, from.scale())),
+                SqlText.cast("$0", to),
+                careful);
   }
 
   /** Rounds first, because DuckDB's cast misses an overflow that rounding causes. */

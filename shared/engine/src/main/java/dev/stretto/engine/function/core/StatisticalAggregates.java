@@ -11,7 +11,9 @@ import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.plan.Exprs;
 import dev.stretto.model.plan.Operators;
 import dev.stretto.model.type.Type;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
@@ -21,6 +23,8 @@ import java.util.function.UnaryOperator;
  * functions raise an error for a term that is not finite. They split by merging co-moments.
  */
 final class StatisticalAggregates extends Chapter {
+  static final String TITLE = "Statistical aggregate";
+
   private static final String FINITE = "CASE WHEN isfinite(%1$s) THEN %1$s END";
 
   /** The covariance of two arguments, over the rows in which no argument is NULL. */
@@ -29,7 +33,7 @@ final class StatisticalAggregates extends Chapter {
   }
 
   StatisticalAggregates() {
-    super("Statistical aggregate");
+    super(TITLE);
     String single = "(T:bigint|double) -> double";
     String pair = "(T:floating, T) -> T";
     derive("variance|var_samp" + single, c -> c.of(0, 0, 1));
@@ -41,31 +45,100 @@ final class StatisticalAggregates extends Chapter {
     derive(
         "corr" + pair, c -> ratio(ratio(c.of(0, 1, 0), root(c.of(0, 0, 0))), root(c.of(1, 1, 0))));
     derive("regr_slope" + pair, c -> ratio(c.of(0, 1, 0), c.of(1, 1, 0)));
-    for (String name : List.of("intercept", "r2", "avgx", "avgy", "sxx", "sxy", "syy")) {
-      aggregate("regr_" + name + pair, FINITE.formatted("@regr_" + name + "($0, $1)"));
-    }
-    aggregate("regr_count" + pair, "nullif(@regr_count($0, $1), 0)");
-    aggregate("skewness" + single, call -> shape(call, 3, "sqrt(%1$s) * %3$s / pow(%2$s, 1.5e0)"));
-    aggregate(
-        "kurtosis" + single,
-        call ->
-            shape(
-                call,
-                4,
-                "(%1$s - 1) / ((%1$s - 2) * (%1$s - 3)) * ((%1$s + 1) * %1$s * %3$s / pow(%2$s, 2) - 3 * (%1$s - 1))"));
-    aggregate("geometric_mean(bigint) -> double", StatisticalAggregates::geometricMean);
-    aggregate("geometric_mean(T:floating) -> T", StatisticalAggregates::geometricMean);
-    aggregate(
-        "entropy(bigint) -> double",
-        "CASE WHEN @min($0) < 0 THEN "
-            + fail(
-                ErrorCode.INVALID_FUNCTION_ARGUMENT, "Entropy count argument must be non-negative")
-            + " WHEN @sum($0) > 0 THEN greatest(log2(@sum($0)) - @sum($0 * log2(greatest($0, 1))) / @sum($0), 0) ELSE 0 END");
+    regressions(pair);
+    geometricMean("(bigint) -> double");
+    geometricMean("(T:floating) -> T");
+    entropy();
     scalar("$finite(double) -> double", FINITE.formatted("$0")).neverFails();
     aggregate(
         "$moments(double, double) -> row(bigint, double, double, double)",
         "row(@regr_count($0, $1), @regr_avgy($0, $1), @regr_avgx($0, $1), @covar_pop($0, $1))");
+    // An average of equal values may miss them by a bit, which would pass for variance.
+    aggregate(
+        "$own_moments(double) -> row(bigint, double, double, double)",
+        "row(@count($0), %1$s, %1$s, @covar_pop($0, $0))"
+            .formatted("CASE WHEN @covar_pop($0, $0) = 0 THEN @any_value($0) ELSE @avg($0) END"));
     aggregate("$merge_moments(T, bigint) -> double", StatisticalAggregates::mergeMoments);
+  }
+
+  private void regressions(String pair) {
+    Map<String, Function<AggregateSteps, Expr>> splits = new LinkedHashMap<>();
+    splits.put(
+        "intercept",
+        s ->
+            FunctionTable.call(
+                Operators.SUBTRACT,
+                mean(s, 0),
+                product(mean(s, 1), ratio(covariance(s, 0, 1, 0), covariance(s, 1, 1, 0)))));
+    splits.put(
+        "r2",
+        s ->
+            FunctionTable.call(
+                "$determination",
+                covariance(s, 0, 1, 0),
+                covariance(s, 1, 1, 0),
+                covariance(s, 0, 0, 0)));
+    splits.put("avgx", s -> mean(s, 1));
+    splits.put("avgy", s -> mean(s, 0));
+    splits.put("sxx", s -> product(covariance(s, 1, 1, 0), pairs(s)));
+    splits.put("sxy", s -> product(covariance(s, 0, 1, 0), pairs(s)));
+    splits.put("syy", s -> product(covariance(s, 0, 0, 0), pairs(s)));
+    splits.forEach(
+        (name, split) ->
+            aggregate("regr_" + name + pair, FINITE.formatted("@regr_" + name + "($0, $1)"))
+                .splitting(
+                    steps ->
+                        Exprs.cast(
+                            FunctionTable.call("$finite", split.apply(steps)),
+                            steps.resultType())));
+    aggregate("regr_count" + pair, "nullif(@regr_count($0, $1), 0)")
+        .splitting(steps -> steps.merge("sum", steps.partial()));
+    scalar(
+            "$determination(double, double, double) -> double",
+            "CASE WHEN $1 = 0 THEN NULL WHEN $2 = 0 THEN 1 ELSE $0 * $0 / ($1 * $2) END")
+        .neverFails();
+  }
+
+  private static Expr mean(AggregateSteps steps, int position) {
+    return steps.of("avg", Exprs.cast(paired(steps::argument, 2, position, position), Type.DOUBLE));
+  }
+
+  private static Expr pairs(AggregateSteps steps) {
+    return steps.of("count", paired(steps::argument, 2, 0, 0));
+  }
+
+  private static Expr product(Expr left, Expr right) {
+    return FunctionTable.call(Operators.MULTIPLY, left, right);
+  }
+
+  private void geometricMean(String signature) {
+    aggregate(
+            "geometric_mean" + signature,
+            call -> "exp(@avg(" + call.print(FunctionTable.call("ln", call.value(0))) + "))")
+        .splitting(
+            steps ->
+                Exprs.cast(
+                    FunctionTable.call(
+                        "exp", steps.of("avg", FunctionTable.call("ln", steps.argument(0)))),
+                    steps.resultType()));
+  }
+
+  private void entropy() {
+    String term =
+        "CASE WHEN $0 < 0 THEN "
+            + fail(
+                ErrorCode.INVALID_FUNCTION_ARGUMENT, "Entropy count argument must be non-negative")
+            + " ELSE $0 * log2(greatest($0, 1)) END";
+    String formula = "CASE WHEN %1$s > 0 THEN greatest(log2(%1$s) - %2$s / %1$s, 0) ELSE 0 END";
+    scalar("$entropy_term(bigint) -> double", term);
+    scalar("$entropy(double, double) -> double", formula.formatted("$0", "$1")).neverFails();
+    aggregate("entropy(bigint) -> double", formula.formatted("@sum($0)", "@sum(" + term + ")"))
+        .splitting(
+            steps ->
+                FunctionTable.call(
+                    "$entropy",
+                    steps.of("sum", Exprs.cast(steps.argument(0), Type.DOUBLE)),
+                    steps.of("sum", FunctionTable.call("$entropy_term", steps.argument(0)))));
   }
 
   /** Declares both the whole aggregate and its steps from one formula. */
@@ -98,11 +171,11 @@ final class StatisticalAggregates extends Chapter {
   }
 
   private static Expr covariance(AggregateSteps steps, int first, int second, int lostDegrees) {
+    Expr other = paired(steps::argument, steps.size(), first, second);
     Expr moments =
-        steps.partial(
-            "$moments",
-            steps.argument(first),
-            paired(steps::argument, steps.size(), first, second));
+        first == second
+            ? steps.partial("$own_moments", other)
+            : steps.partial("$moments", steps.argument(first), other);
     return steps.merge(
         "$merge_moments", moments, new Literal(Type.BIGINT, Integer.toString(lostDegrees)));
   }
@@ -135,35 +208,7 @@ final class StatisticalAggregates extends Chapter {
         });
   }
 
-  /**
-   * Takes two passes, since DuckDB's sums of powers lose all accuracy far from zero.
-   *
-   * @param formula of the count, and the sums of the deviations' squares and of their higher powers
-   */
-  private static String shape(Invocation call, int power, String formula) {
-    return call.let(
-        "list_filter(@list(CAST($0 AS DOUBLE)), lambda #x: #x IS NOT NULL)",
-        values ->
-            call.let(
-                "list_avg(" + values + ")",
-                mean ->
-                    "CASE WHEN len("
-                        + values
-                        + ") >= "
-                        + power
-                        + " THEN "
-                        + formula.formatted(
-                            "CAST(len(" + values + ") AS DOUBLE)",
-                            sum(values, "pow(#x - " + mean + ", 2)"),
-                            sum(values, "pow(#x - " + mean + ", " + power + ")"))
-                        + " END"));
-  }
-
-  private static String sum(String list, String term) {
+  static String sum(String list, String term) {
     return "list_sum(list_transform(" + list + ", lambda #x: " + term + "))";
-  }
-
-  private static String geometricMean(Invocation call) {
-    return "exp(@avg(" + call.call("ln", call.value("CAST($0 AS DOUBLE)", Type.DOUBLE)) + "))";
   }
 }

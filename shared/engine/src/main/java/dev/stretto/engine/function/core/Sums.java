@@ -29,7 +29,15 @@ final class Sums extends Chapter {
         .splitting(AggregateSteps::twice);
     aggregate("avg(bigint) -> double", "@avg($0)").splitting(Sums::splitAverage);
     aggregate("avg(T:floating) -> T", "@avg($0)").splitting(Sums::splitAverage);
-    aggregate("avg(T:interval_ds|interval_ym) -> T", "floor(@avg($0) + 0.5)");
+    aggregate("avg(T:interval_ds|interval_ym) -> T", "floor(@avg($0) + 0.5)")
+        .splitting(
+            steps ->
+                new Call(
+                    "$nearest",
+                    List.of(steps.of("avg", FunctionTable.call("$units", steps.argument(0)))),
+                    steps.resultType()));
+    scalar("$units(T:interval_ds|interval_ym) -> bigint", "$0").neverFails();
+    scalar("$nearest(double) -> bigint", "floor($0 + 0.5)");
     aggregate(
             "avg(decimal(p,s)) -> decimal(p,s)",
             call ->

@@ -2,10 +2,12 @@ package dev.stretto.engine.function.library;
 
 import dev.stretto.engine.function.FunctionTable;
 import dev.stretto.engine.function.Invocation;
+import dev.stretto.engine.function.core.NestedComparisons;
 import dev.stretto.engine.function.library.eval.Orderings;
 import dev.stretto.engine.function.library.eval.RunningSums;
 import dev.stretto.engine.type.Coercions;
 import dev.stretto.engine.type.SqlText;
+import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.plan.Operators;
 import dev.stretto.model.type.Type;
 import java.util.List;
@@ -79,16 +81,20 @@ final class ArrayFunctions extends LibraryChapter {
   }
 
   private void searching() {
-    scalar("contains(array(T), T) -> boolean", ArrayFunctions::contains).neverFails();
+    scalar("contains(array(T), T) -> boolean", call -> decided(call, true, contains(call)))
+        .failsOnlyFor(ArrayFunctions::isNested);
     scalar(
             "array_position(array(T), T) -> bigint",
             call ->
-                strict(
+                decided(
                     call,
-                    "coalesce(list_position("
-                        + (isPlain(call) ? "$0, $1" : matches(call) + ", true")
-                        + "), 0)"))
-        .neverFails();
+                    true,
+                    strict(
+                        call,
+                        "coalesce(list_position("
+                            + (isPlain(call) ? "$0, $1" : matches(call) + ", true")
+                            + "), 0)")))
+        .failsOnlyFor(ArrayFunctions::isNested);
     scalar(
         "array_position(array(T), T, bigint) -> bigint",
         call ->
@@ -106,12 +112,46 @@ final class ArrayFunctions extends LibraryChapter {
     scalar(
             "array_remove(array(T), T) -> array(T)",
             call ->
-                strict(
+                decided(
                     call,
-                    new ListSql(call).filter("$0", each -> equal(call, each) + " IS NOT TRUE")))
-        .neverFails();
+                    false,
+                    strict(
+                        call,
+                        new ListSql(call)
+                            .filter("$0", each -> equal(call, each) + " IS NOT TRUE"))))
+        .failsOnlyFor(ArrayFunctions::isNested);
     scalar("remove_nulls(array(T)) -> array(T)", "list_filter($0, lambda #x: #x IS NOT NULL)")
         .neverFails();
+  }
+
+  /** Whether the first parameter is an array of arrays, maps or rows. */
+  private static boolean isNested(List<Type> types) {
+    return types.get(0).is(Type.Kind.ARRAY) && !types.get(0).element().fields().isEmpty();
+  }
+
+  /** The SQL, or an error if a NULL inside leaves open whether an element that is read matches. */
+  private static String decided(Invocation call, boolean untilMatch, String sql) {
+    if (call.type(1).fields().isEmpty()) {
+      return sql;
+    }
+    String telling =
+        new ListSql(call)
+            .filter(
+                "$0",
+                each ->
+                    "%s IS NOT NULL AND %s %s"
+                        .formatted(
+                            each, equal(call, each), untilMatch ? "IS NOT FALSE" : "IS NULL"));
+    String undecided =
+        call.let(
+            telling + "[1]",
+            first ->
+                "%s IS NOT NULL AND $1 IS NOT NULL AND %s IS NULL"
+                    .formatted(first, equal(call, first)));
+    return choose(
+        undecided,
+        fail(ErrorCode.NOT_SUPPORTED, "Cannot search among elements that contain null"),
+        sql);
   }
 
   private static String contains(Invocation call) {
@@ -188,19 +228,23 @@ final class ArrayFunctions extends LibraryChapter {
 
   private void ordering() {
     scalar("array_sort(array(T:orderable)) -> array(T)", call -> sorted(call, "$0", "ASC"))
-        .neverFails();
+        .failsOnlyFor(ArrayFunctions::isNested);
     scalar("array_sort_desc(array(T:orderable)) -> array(T)", call -> sorted(call, "$0", "DESC"))
-        .neverFails();
+        .failsOnlyFor(ArrayFunctions::isNested);
     scalar(
         "array_top_n(array(T:orderable), integer) -> array(T)",
         call -> firstN(call, sorted(call, "$0", "DESC")));
-    scalar("array_max(array(T:orderable)) -> T", call -> extreme(call, "DESC")).neverFails();
-    scalar("array_min(array(T:orderable)) -> T", call -> extreme(call, "ASC")).neverFails();
+    scalar("array_max(array(T:orderable)) -> T", call -> extreme(call, "DESC"))
+        .failsOnlyFor(ArrayFunctions::isNested);
+    scalar("array_min(array(T:orderable)) -> T", call -> extreme(call, "ASC"))
+        .failsOnlyFor(ArrayFunctions::isNested);
   }
 
   /** Sorts a list of the result's type. */
   static String sorted(Invocation call, String list, String direction) {
-    return new ListSql(call).sort(list, call.resultType().element(), direction);
+    Type element = call.resultType().element();
+    return NestedComparisons.ranked(
+        call, new ListSql(call).sort(list, element, direction), element);
   }
 
   /** SQL for the first $1 elements. */
@@ -211,14 +255,34 @@ final class ArrayFunctions extends LibraryChapter {
 
   /** A NaN wins over a NULL, and a NULL over any other value. */
   private static String extreme(Invocation call, String direction) {
-    String sql =
-        call.resultType().fields().isEmpty()
-            ? (direction.equals("ASC") ? "list_min($0)" : "list_max($0)")
-            : new ListSql(call).sort("$0", call.resultType(), direction) + "[1]";
-    String known = choose(ListSql.hasNull("$0"), "NULL", sql);
+    String known = choose(ListSql.hasNull("$0"), "NULL", first(call, direction));
     return call.resultType().isFloating()
         ? choose("isnan(list_max($0))", "list_max($0)", known)
         : known;
+  }
+
+  private static String first(Invocation call, String direction) {
+    Type type = call.resultType();
+    String function = direction.equals("ASC") ? "list_min(%s)" : "list_max(%s)";
+    if (type.is(Type.Kind.UUID)) {
+      // This is the order of their comparisons, which is not the one in which they sort.
+      return call.cast(
+          function.formatted(call.cast("$0", call.type(0), Type.array(Type.VARBINARY))),
+          Type.VARBINARY,
+          type);
+    }
+    if (type.fields().isEmpty()) {
+      return function.formatted("$0");
+    }
+    // Presto begins by comparing the first element with itself.
+    String best =
+        NestedComparisons.ranked(
+            call, new ListSql(call).sort("$0", type, direction) + "[1:2]", type);
+    return "CASE WHEN %s THEN %s[1] END"
+        .formatted(
+            call.call(
+                Operators.LESS_OR_EQUAL, call.value("$0[1]", type), call.value("$0[1]", type)),
+            best);
   }
 
   private void summing() {

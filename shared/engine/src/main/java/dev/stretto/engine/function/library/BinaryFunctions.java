@@ -2,6 +2,7 @@ package dev.stretto.engine.function.library;
 
 import dev.stretto.engine.function.Invocation;
 import dev.stretto.engine.function.library.eval.Binaries;
+import dev.stretto.engine.function.library.eval.Hashes;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 
@@ -82,7 +83,9 @@ final class BinaryFunctions extends LibraryChapter {
     for (String name : List.of("md5", "sha1", "sha256")) {
       scalar(name + "(varbinary) -> varbinary", "unhex(" + name + "($0))").neverFails();
     }
-    for (String name : List.of("sha512", "xxhash64", "murmur3_x64_128")) {
+    for (String name :
+        List.of(
+            "sha512", "xxhash64", "murmur3_x64_128", "spooky_hash_v2_32", "spooky_hash_v2_64")) {
       computed(name + "(varbinary) -> varbinary", a -> Binaries.hash(bytes(a, 0), name));
     }
     for (String digest : List.of("md5", "sha1", "sha256", "sha512")) {
@@ -90,6 +93,15 @@ final class BinaryFunctions extends LibraryChapter {
           "hmac_" + digest + "(varbinary, varbinary) -> varbinary",
           a -> Binaries.hmac(bytes(a, 0), bytes(a, 1), digest));
     }
+    computed(
+            "key_sampling_percent(varchar) -> double",
+            a ->
+                Math.abs(
+                        Double.longBitsToDouble(
+                            Hashes.xxHash(a.text(0).getBytes(StandardCharsets.UTF_8))))
+                    % 100
+                    / 100)
+        .neverFails();
     computed("crc32(varbinary) -> bigint", a -> Binaries.crc32(bytes(a, 0)));
   }
 }

@@ -1,12 +1,14 @@
 package dev.stretto.engine.function.library;
 
 import dev.stretto.engine.function.AggregateSteps;
+import dev.stretto.engine.function.FunctionTable;
 import dev.stretto.engine.function.Invocation;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.type.Type;
 
 /** Aggregates that build sets and maps. */
 final class CollectionAggregates extends LibraryChapter {
+  private static final String PRESENT = "list_filter(@list($0), lambda #x: #x IS NOT NULL)";
   private static final String PAIRS =
       "list_filter(@list(struct_pack(f0 := $0, f1 := $1)), lambda #e: #e.f0 IS NOT NULL)";
   private static final String ENTRIES =
@@ -16,11 +18,12 @@ final class CollectionAggregates extends LibraryChapter {
     super("Collection aggregate");
     aggregate("set_agg(T) -> array(T)", "@list(DISTINCT $0)")
         .orderSensitive()
-        .splitting(steps -> steps.merge("set_union", steps.partial()));
+        .splitting(CollectionAggregates::unite);
     aggregate("$ordered_set_agg(T) -> array(T)", call -> distinct(call, "@list($0)"))
         .orderSensitive();
     aggregate("set_union(array(T)) -> array(T)", call -> distinct(call, "flatten(@list($0))"))
-        .orderSensitive();
+        .orderSensitive()
+        .splitting(CollectionAggregates::unite);
     aggregate("histogram(K) -> map(K, bigint)", "@histogram($0)")
         .splitting(steps -> steps.merge("map_union_sum", steps.partial()));
     aggregate(
@@ -52,19 +55,72 @@ final class CollectionAggregates extends LibraryChapter {
                             + ") > 0 THEN "
                             + grouped(call, pairs, call.type(0), call.type(1))
                             + " END"))
+        .orderSensitive()
+        .splitting(
+            steps ->
+                FunctionTable.call(
+                    "multimap_from_entries",
+                    steps.concatenate(
+                        steps.partial("$pairs", steps.argument(0), steps.argument(1)))));
+    aggregate("$pairs(K, V) -> array(row(K, V))", "CASE WHEN @count($0) > 0 THEN " + PAIRS + " END")
         .orderSensitive();
     aggregate(
             "map_union_sum(map(K, V:integral|floating)) -> map(K, V)",
             CollectionAggregates::unionSum)
         .splitting(AggregateSteps::twice);
+    mostFrequent();
+    reducing();
+  }
+
+  private void mostFrequent() {
     aggregate(
             "approx_most_frequent(bigint, T:bigint|varchar, bigint) -> map(T, bigint)",
-            "map_from_entries(list_transform(list_slice(list_sort(list_transform(map_entries(@histogram($1)),"
-                + " lambda #e: {'n': - CAST(#e.value AS BIGINT), 'k': #e.key})), 1, @any_value($0)),"
-                + " lambda #e: row(#e.k, - #e.n)))")
-        .returning(types -> Type.map(types.get(1), Type.BIGINT));
+            call ->
+                call.call(
+                    "$most_frequent",
+                    call.value("@histogram($1)", call.resultType()),
+                    call.value("@any_value($0)", Type.BIGINT),
+                    call.value("@any_value($2)", Type.BIGINT)))
+        .returning(types -> Type.map(types.get(1), Type.BIGINT))
+        .splitting(
+            steps ->
+                FunctionTable.call(
+                    "$most_frequent",
+                    steps.of("histogram", steps.argument(1)),
+                    steps.of("arbitrary", steps.argument(0)),
+                    steps.of("arbitrary", steps.argument(2))));
+    scalar(
+        "$most_frequent(map(T, bigint), bigint, bigint) -> map(T, bigint)",
+        call ->
+            unless(
+                call,
+                "$1 < 2 OR $2 < 1",
+                "approx_most_frequent needs at least two buckets and a positive capacity",
+                "map_from_entries(list_transform(list_slice(list_sort(list_transform(map_entries($0),"
+                    + " lambda #e: {'n': - CAST(#e.value AS BIGINT), 'k': #e.key})), 1, $1), lambda #e: row(#e.k, - #e.n)))"));
+  }
+
+  private void reducing() {
     aggregate("reduce_agg(T, S, (S, T) -> S, (S, S) -> S) -> S", CollectionAggregates::reduce)
+        .orderSensitive()
+        .splitting(steps -> steps.merge("$combine", steps.partial(), steps.argument(3)));
+    aggregate(
+            "$combine(S, (S, S) -> S) -> S",
+            call ->
+                call.let(
+                    PRESENT,
+                    states ->
+                        new ListSql(call)
+                            .fold(
+                                states + "[2:]",
+                                call.type(0),
+                                states + "[1]",
+                                (Expr.Lambda) call.argument(1))))
         .orderSensitive();
+  }
+
+  private static Expr unite(AggregateSteps steps) {
+    return FunctionTable.call("array_distinct", steps.concatenate(steps.partial()));
   }
 
   private static String distinct(Invocation call, String list) {
@@ -102,7 +158,7 @@ final class CollectionAggregates extends LibraryChapter {
 
   private static String reduce(Invocation call) {
     return call.let(
-        "{'items': list_filter(@list($0), lambda #x: #x IS NOT NULL), 'start': @any_value($1)}",
+        "{'items': " + PRESENT + ", 'start': @any_value($1)}",
         group ->
             "CASE WHEN len("
                 + group

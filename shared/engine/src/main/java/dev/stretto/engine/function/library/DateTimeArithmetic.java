@@ -3,7 +3,6 @@ package dev.stretto.engine.function.library;
 import dev.stretto.engine.function.Invocation;
 import dev.stretto.engine.function.library.eval.CalendarUnit;
 import dev.stretto.engine.type.SqlText;
-import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.plan.Operators;
 import dev.stretto.model.type.Type;
 import java.util.List;
@@ -60,14 +59,24 @@ final class DateTimeArithmetic extends LibraryChapter {
     scalar(Operators.NEGATE + "(" + INTERVAL + ") -> T", "- $0");
     scalar(Operators.MULTIPLY + "(" + INTERVAL + ", bigint) -> T", "$0 * $1");
     scalar(Operators.MULTIPLY + "(bigint, " + INTERVAL + ") -> T", "$0 * $1");
-    scalar(Operators.MULTIPLY + "(" + INTERVAL + ", double) -> T", "trunc($0 * $1)");
-    scalar(Operators.MULTIPLY + "(double, " + INTERVAL + ") -> T", "trunc($0 * $1)");
     scalar(
-        Operators.DIVIDE + "(" + INTERVAL + ", double) -> T",
-        choose(
-            "$1 = 0 AND $0 IS NOT NULL",
-            fail(ErrorCode.DIVISION_BY_ZERO, "Division by zero"),
-            "trunc($0 / $1)"));
+        Operators.MULTIPLY + "(" + INTERVAL + ", double) -> T",
+        call -> saturated(call, "($0 * $1)"));
+    scalar(
+        Operators.MULTIPLY + "(double, " + INTERVAL + ") -> T",
+        call -> saturated(call, "($0 * $1)"));
+    scalar(
+        Operators.DIVIDE + "(" + INTERVAL + ", double) -> T", call -> saturated(call, "($0 / $1)"));
+  }
+
+  /**
+   * As Java narrows a double. Presto's months pass through 64 bits, of which they keep the low 32.
+   */
+  private static String saturated(Invocation call, String units) {
+    boolean months = call.resultType().is(Type.Kind.INTERVAL_YEAR_TO_MONTH);
+    return "CASE WHEN isnan(%1$s) THEN 0 WHEN abs(%1$s) < 9223372036854775808e0 THEN CAST(trunc(%1$s) AS BIGINT) WHEN %1$s > 0 THEN %2$s WHEN %1$s < 0 THEN %3$s END"
+        .formatted(
+            units, months ? "-1" : Long.MAX_VALUE, months ? "0" : "-9223372036854775807 - 1");
   }
 
   /** Adds an interval, which is the other argument, to the date or time at this position. */

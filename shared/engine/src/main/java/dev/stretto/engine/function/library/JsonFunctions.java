@@ -3,6 +3,7 @@ package dev.stretto.engine.function.library;
 import dev.stretto.engine.function.JavaFunction;
 import dev.stretto.engine.function.library.eval.JsonPaths;
 import dev.stretto.engine.function.library.eval.JsonText;
+import dev.stretto.model.type.Type;
 
 /** JSON functions. They run in Java: DuckDB's rewrite numbers, and refuse malformed text. */
 final class JsonFunctions extends LibraryChapter {
@@ -17,8 +18,9 @@ final class JsonFunctions extends LibraryChapter {
         "json_extract(" + JSON + ", varchar) -> json",
         a -> JsonPaths.extract(a.text(0), a.text(1)));
     computed(
-        "json_extract_scalar(" + JSON + ", varchar) -> varchar",
-        a -> JsonPaths.extractScalar(a.text(0), a.text(1)));
+            "json_extract_scalar(" + JSON + ", varchar) -> varchar",
+            a -> JsonPaths.extractScalar(a.text(0), a.text(1)))
+        .returning(types -> types.get(0).isText() ? types.get(0) : Type.VARCHAR);
     computed(
         "json_size(" + JSON + ", varchar) -> bigint", a -> JsonPaths.size(a.text(0), a.text(1)));
     computed("json_array_length(" + JSON + ") -> bigint", a -> JsonText.arrayLength(a.text(0)))

@@ -29,6 +29,8 @@ public final class Library {
         new LambdaFunctions(),
         new OtherFunctions(),
         new CollectionAggregates(),
-        new Checksums());
+        new ValueHashes(),
+        new DistinctEstimates(),
+        new Percentiles());
   }
 }

@@ -7,6 +7,7 @@ import dev.stretto.engine.function.JavaFunction;
 import dev.stretto.engine.function.library.eval.JsonText;
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.plan.Expr;
+import dev.stretto.model.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -32,7 +33,7 @@ abstract class LibraryChapter extends Chapter {
   final Declaration computed(String header, JavaFunction.Body body) {
     int open = header.indexOf('(');
     int close = header.lastIndexOf(") -> ");
-    String name = "java_" + header.substring(0, open);
+    String name = "java_" + header.substring(0, open).replace("$", "");
     String function = name + "_" + overloads.merge(name, 1, Integer::sum);
     String[] parameters = header.substring(open + 1, close).split(", ");
     String result = header.substring(close + ") -> ".length());
@@ -65,9 +66,23 @@ abstract class LibraryChapter extends Chapter {
     return "from_json(" + json + ", '[\"VARCHAR\"]')";
   }
 
+  /** SQL for a list of numbers as a Java function takes it; NULL if it has none. */
+  static String joined(String numbers) {
+    return "list_aggr(" + numbers + ", 'string_agg', ',')";
+  }
+
   /** Distinct type variables for a header. */
   static List<String> typeVariables(int count) {
     return IntStream.range('A', 'A' + count).mapToObj(Character::toString).toList();
+  }
+
+  /** A varchar of this length, or of any if that is too long. */
+  static Type boundedText(double length) {
+    return Type.varchar((int) Math.min(Type.UNBOUNDED, length));
+  }
+
+  static double length(List<Type> parameters, int position) {
+    return parameters.get(position).precision();
   }
 
   static String invalid(String message) {

@@ -2,10 +2,10 @@ package dev.stretto.engine.function.library;
 
 import dev.stretto.engine.function.Invocation;
 import dev.stretto.engine.function.core.NestedComparisons;
-import dev.stretto.engine.type.Coercions;
 import dev.stretto.engine.type.SqlText;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Exprs;
+import dev.stretto.model.plan.Operators;
 import dev.stretto.model.type.Type;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -53,7 +53,7 @@ record ListSql(Invocation call) {
   /** The list in ASC or DESC order, with NULL last. */
   String sort(String list, Type element, String direction) {
     String order = ", '" + direction + "', 'NULLS LAST')";
-    if (!Coercions.contains(element, Moment::isZoned)) {
+    if (!NestedComparisons.needsSortKey(element)) {
       return "list_sort(" + list + order;
     }
     return let(
@@ -137,12 +137,25 @@ record ListSql(Invocation call) {
 
   /** A map, with Presto's errors for keys that are NULL or repeat. */
   String checkedMap(String keyList, String values) {
+    return checkedMap(keyList, values, ListSql::hasNull);
+  }
+
+  /** As {@link #checkedMap(String, String)}, and refuses keys with a NULL inside too. */
+  String strictMap(String keyList, Type key, String values) {
+    UnaryOperator<String> isWhole =
+        each -> call.call(Operators.EQUAL, call.value(each, key), call.value(each, key));
+    return key.fields().isEmpty()
+        ? checkedMap(keyList, values)
+        : checkedMap(keyList, values, keys -> hasNull(transform(keys, isWhole)));
+  }
+
+  private String checkedMap(String keyList, String values, UnaryOperator<String> anyNull) {
     return let(
         keyList,
         keys ->
             "CASE WHEN %s THEN %s WHEN list_unique(%s) < len(%s) THEN %s ELSE map(%s, %s) END"
                 .formatted(
-                    hasNull(keys),
+                    anyNull.apply(keys),
                     LibraryChapter.invalid("map key cannot be null"),
                     keys,
                     keys,

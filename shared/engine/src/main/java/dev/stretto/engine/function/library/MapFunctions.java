@@ -70,7 +70,7 @@ final class MapFunctions extends LibraryChapter {
                 call,
                 "len($0) <> len($1)",
                 "Key and value arrays must be the same length",
-                strict(call, new ListSql(call).checkedMap("$0", "$1"))));
+                strict(call, new ListSql(call).strictMap("$0", call.resultType().key(), "$1"))));
     String keys = "list_transform($0, lambda #e: #e.f0)";
     String values = "list_transform($0, lambda #e: #e.f1)";
     scalar(
@@ -83,10 +83,16 @@ final class MapFunctions extends LibraryChapter {
 
   private void reading() {
     scalar("cardinality(map(K, V)) -> bigint", "cardinality($0)").neverFails();
-    scalar("element_at(map(K, V), K) -> V", "map_extract_value($0, $1)").neverFails();
+    scalar(
+            "element_at(map(K, V), K) -> V",
+            call ->
+                call.type(1).isFloating()
+                    ? "CASE WHEN " + hasKey(call) + " THEN map_extract_value($0, $1) END"
+                    : "map_extract_value($0, $1)")
+        .neverFails();
     scalar(
         Operators.SUBSCRIPT + "(map(K, V), K) -> V",
-        call -> choose("NOT map_contains($0, $1)", missingKey(call), "map_extract_value($0, $1)"));
+        call -> choose("NOT " + hasKey(call), missingKey(call), "map_extract_value($0, $1)"));
     scalar("map_key_exists(map(K, V), K) -> boolean", "map_contains($0, $1)").neverFails();
     scalar("map_keys(map(K, V)) -> array(K)", "map_keys($0)").neverFails();
     scalar("map_values(map(K, V)) -> array(V)", "map_values($0)").neverFails();
@@ -94,6 +100,17 @@ final class MapFunctions extends LibraryChapter {
             "map_entries(map(K, V)) -> array(row(K, V))",
             "list_transform(map_entries($0), lambda #e: row(#e.key, #e.value))")
         .neverFails();
+  }
+
+  /** Presto finds no NaN, and no zero of the other sign. */
+  private static String hasKey(Invocation call) {
+    return call.type(1).isFloating()
+        ? "("
+            + strict(
+                call,
+                "NOT isnan($1) AND coalesce(signbit(map_keys($0)[list_position(map_keys($0), $1)]) = signbit($1), false)")
+            + ")"
+        : "map_contains($0, $1)";
   }
 
   private static String missingKey(Invocation call) {

@@ -61,16 +61,14 @@ final class MathFunctions extends LibraryChapter {
       scalar(names + "(decimal) -> decimal", sql)
           .returning(types -> decimal(whole(types.get(0)) + Math.min(1, types.get(0).scale()), 0))
           .neverFails();
-      scalar(names + "(T:floating) -> T", sql).neverFails();
+      scalar(names + "(T:floating) -> T", names.equals("round") ? roundFloating("1") : sql)
+          .neverFails();
     }
     // Presto leaves an integer as it is, even for negative digits.
     scalar("round(T:integral, integer) -> T", call -> strict(call, "$0")).neverFails();
     scalar("round(decimal, integer) -> decimal", MathFunctions::roundDecimal)
         .returning(types -> decimal(types.get(0).precision() + 1, types.get(0).scale()));
-    scalar(
-            "round(T:floating, integer) -> T",
-            choose("$1 < 0 AND NOT isfinite($0)", "$0", "round($0, $1)"))
-        .neverFails();
+    scalar("round(T:floating, integer) -> T", roundFloating("pow(10, $1)")).neverFails();
     scalar("truncate(decimal) -> decimal", "trunc($0)")
         .returning(types -> decimal(Math.max(1, whole(types.get(0))), 0))
         .neverFails();
@@ -84,6 +82,12 @@ final class MathFunctions extends LibraryChapter {
     helper(
         "java_rescale(varchar, bigint, boolean) -> varchar",
         a -> Numbers.rescale(a.text(0), a.bigint(1), a.bool(2)));
+  }
+
+  /** Presto rounds the scaled value to a bigint, which clips it, and has no negative zero. */
+  private static String roundFloating(String factor) {
+    return ("CASE WHEN abs(%2$s) < %3$s THEN round(%2$s) / %1$s WHEN isfinite($0) THEN sign($0) * %3$s / %1$s WHEN %1$s IS NOT NULL THEN $0 END")
+        .formatted(factor, "(CAST($0 AS DOUBLE) + 0) * " + factor, "9223372036854775808e0");
   }
 
   /** Presto gives zero, and does not round up, when none of the type's digits is kept. */

@@ -23,7 +23,15 @@ final class RegexpFunctions extends LibraryChapter {
         RegexpFunctions::extractAll);
     scalar("regexp_split(varchar(x), varchar) -> array(varchar(x))", RegexpFunctions::split);
     scalar("regexp_replace(varchar(x), varchar) -> varchar(x)", RegexpFunctions::replace);
-    scalar("regexp_replace(varchar, varchar, varchar) -> varchar", RegexpFunctions::replace);
+    scalar("regexp_replace(varchar, varchar, varchar) -> varchar", RegexpFunctions::replace)
+        .returning(
+            types ->
+                boundedText(
+                    length(types, 0)
+                        + Math.max(
+                                Math.floor(length(types, 0) * length(types, 2) / 2),
+                                length(types, 2))
+                            * (length(types, 0) + 1)));
     scalar(
         "regexp_replace(varchar, varchar, (array(varchar)) -> varchar) -> varchar",
         RegexpFunctions::replaceEach);
@@ -150,7 +158,14 @@ final class RegexpFunctions extends LibraryChapter {
         .map(
             pattern -> {
               String sql = inDuckDb.apply(SqlText.string(pattern.text()));
-              return pattern.endAnchored() ? choose("ends_with($0, chr(10))", inJava, sql) : sql;
+              // Presto folds some letters to several, as ß to ss.
+              String folded =
+                  pattern.text().startsWith("(?i)")
+                      ? choose("strlen($0) > length($0)", inJava, sql)
+                      : sql;
+              return pattern.endAnchored()
+                  ? choose("ends_with($0, chr(10))", inJava, folded)
+                  : folded;
             })
         .orElse(inJava);
   }

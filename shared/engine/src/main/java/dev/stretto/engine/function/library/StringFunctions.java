@@ -1,8 +1,10 @@
 package dev.stretto.engine.function.library;
 
 import dev.stretto.engine.function.Invocation;
+import dev.stretto.engine.function.library.eval.Stems;
 import dev.stretto.engine.function.library.eval.Texts;
 import dev.stretto.engine.type.SqlText;
+import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.type.Type;
 import java.util.List;
@@ -12,6 +14,12 @@ import java.util.stream.IntStream;
 
 /** Functions of varchar and char. Positions and lengths count code points. */
 final class StringFunctions extends LibraryChapter {
+  /** Presto would give pieces of characters, which no text can hold. */
+  static final String CUTS_CHARACTERS =
+      fail(
+          ErrorCode.NOT_SUPPORTED,
+          "An empty delimiter or match is not supported in text that is not ASCII");
+
   private static final int MAX_CHAR_LENGTH = 65_536;
   private static final String WHITESPACE =
       SqlText.string(
@@ -141,6 +149,8 @@ final class StringFunctions extends LibraryChapter {
     scalar(
             "replace(varchar, varchar, varchar) -> varchar",
             choose("$1 = ''", "java_interleave($0, $2)", "replace($0, $1, $2)"))
+        .returning(
+            types -> boundedText(length(types, 0) + length(types, 2) * (length(types, 0) + 1)))
         .neverFails();
     helper(
         "java_interleave(varchar, varchar) -> varchar",
@@ -148,6 +158,9 @@ final class StringFunctions extends LibraryChapter {
     computed(
         "replace_first(varchar, varchar, varchar) -> varchar",
         a -> Texts.replaceFirst(a.text(0), a.text(1), a.text(2)));
+    computed("word_stem(varchar(x)) -> varchar(x)", a -> Stems.of(a.text(0), "en")).neverFails();
+    computed(
+        "word_stem(varchar(x), varchar(2)) -> varchar(x)", a -> Stems.of(a.text(0), a.text(1)));
     computed("normalize(varchar, varchar) -> varchar", a -> Texts.normalize(a.text(0), a.text(1)));
   }
 
@@ -175,10 +188,23 @@ final class StringFunctions extends LibraryChapter {
     scalar(
             "split(varchar(x), varchar) -> array(varchar(x))",
             "CASE WHEN $1 <> '' THEN string_split($0, $1)"
-                + " WHEN $1 = '' THEN regexp_extract_all($0, '(?s).?') END")
+                + " WHEN $1 = '' THEN "
+                + choose(
+                    "strlen($0) > length($0)", CUTS_CHARACTERS, "regexp_extract_all($0, '(?s).?')")
+                + " END")
         .neverFails();
-    computed(
+    scalar(
         "split(varchar(x), varchar, bigint) -> array(varchar(x))",
+        choose(
+            "$1 = '' AND strlen(left($0, "
+                + clamp("$2 - 1", 0)
+                + ")) > length(left($0, "
+                + clamp("$2 - 1", 0)
+                + "))",
+            CUTS_CHARACTERS,
+            strings("java_split($0, $1, $2)")));
+    helper(
+        "java_split(varchar, varchar, bigint) -> varchar",
         a -> Texts.split(a.text(0), a.text(1), a.bigint(2)));
     scalar(
         "split_part(varchar(x), varchar, bigint) -> varchar(x)",

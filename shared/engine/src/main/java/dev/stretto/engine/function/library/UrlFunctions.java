@@ -17,7 +17,9 @@ final class UrlFunctions extends LibraryChapter {
             "url_extract_parameter(varchar(x), varchar) -> varchar(x)",
             a -> Urls.parameter(a.text(0), a.text(1)))
         .neverFails();
-    computed("url_encode(varchar) -> varchar", a -> Urls.encode(a.text(0))).neverFails();
+    computed("url_encode(varchar) -> varchar", a -> Urls.encode(a.text(0)))
+        .returning(types -> boundedText(12 * length(types, 0)))
+        .neverFails();
     computed("url_decode(varchar(x)) -> varchar(x)", a -> Urls.decode(a.text(0)));
   }
 }

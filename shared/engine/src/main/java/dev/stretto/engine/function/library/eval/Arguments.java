@@ -2,10 +2,12 @@ package dev.stretto.engine.function.library.eval;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import com.google.common.base.Splitter;
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.error.StrettoException;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 
 /** Checks and compiles the arguments of functions that run in Java. */
 final class Arguments {
@@ -29,6 +31,16 @@ final class Arguments {
     if (!condition) {
       throw invalid(message);
     }
+  }
+
+  /** Reads numbers that SQL has joined with commas. */
+  static LongStream longs(String joined) {
+    return Splitter.on(',').omitEmptyStrings().splitToStream(joined).mapToLong(Long::parseLong);
+  }
+
+  /** Reads a number as DuckDB or Java prints it. */
+  static double floating(String text) {
+    return Double.parseDouble(text.replace("nan", "NaN").replace("inf", "Infinity"));
   }
 
   /** Runs library code that reports a bad argument with one of Java's own exceptions. */

@@ -1,16 +1,13 @@
 package dev.stretto.engine.function.library.eval;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.hash.Hashing;
 import com.google.common.io.BaseEncoding;
 import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CoderResult;
+import io.airlift.slice.SliceUtf8;
+import io.airlift.slice.Slices;
+import io.airlift.slice.SpookyHashV2;
 import java.security.GeneralSecurityException;
 import java.util.Arrays;
 import java.util.Base64;
@@ -18,7 +15,6 @@ import java.util.HexFormat;
 import java.util.zip.CRC32;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
-import net.jpountz.xxhash.XXHashFactory;
 
 /** Encodings and hashes of bytes. */
 public final class Binaries {
@@ -60,14 +56,9 @@ public final class Binaries {
     Arguments.require(
         replacement.codePointCount(0, replacement.length()) <= 1,
         "Replacement character string must empty or a single character");
-    CharsetDecoder decoder = UTF_8.newDecoder();
-    ByteBuffer in = ByteBuffer.wrap(bytes);
-    CharBuffer out = CharBuffer.allocate(2 * bytes.length);
-    for (CoderResult step; (step = decoder.decode(in, out, true)).isError(); ) {
-      in.position(in.position() + step.length());
-      out.put(replacement);
-    }
-    return out.flip().toString();
+    return SliceUtf8.fixInvalidUtf8(
+            Slices.wrappedBuffer(bytes), replacement.codePoints().findFirst())
+        .toStringUtf8();
   }
 
   public static byte[] decode(String text, String encoding) {
@@ -127,8 +118,11 @@ public final class Binaries {
     return switch (name) {
       case "sha512" -> Hashing.sha512().hashBytes(bytes).asBytes();
       case "murmur3_x64_128" -> Hashing.murmur3_128().hashBytes(bytes).asBytes();
-      case "xxhash64" ->
-          Longs.toByteArray(XXHashFactory.safeInstance().hash64().hash(bytes, 0, bytes.length, 0));
+      case "xxhash64" -> Longs.toByteArray(Hashes.xxHash(bytes));
+      case "spooky_hash_v2_32" ->
+          Ints.toByteArray(SpookyHashV2.hash32(Slices.wrappedBuffer(bytes), 0, bytes.length, 0));
+      case "spooky_hash_v2_64" ->
+          Longs.toByteArray(SpookyHashV2.hash64(Slices.wrappedBuffer(bytes), 0, bytes.length, 0));
       default -> throw new IllegalStateException("No hash is named " + name);
     };
   }

@@ -28,8 +28,11 @@ public final class JsonText {
 
   /** The text with no spaces, and each object's keys in order. */
   public static String canonical(String json) {
-    try {
-      return write(MAPPER.readValue(json, Object.class));
+    try (JsonParser parser = MAPPER.createParser(json)) {
+      String text = write(MAPPER.readValue(parser, Object.class));
+      // As in Presto, what follows must start well but is left out.
+      parser.nextToken();
+      return text;
     } catch (IOException e) {
       throw Arguments.invalid("Cannot convert '" + json + "' to JSON");
     }

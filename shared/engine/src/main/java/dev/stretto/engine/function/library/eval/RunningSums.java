@@ -22,13 +22,10 @@ public final class RunningSums {
 
   private static String add(String left, String right, Type.Kind kind) {
     return switch (kind) {
-      case REAL -> Float.toString((float) floating(left) + (float) floating(right));
-      case DOUBLE -> Double.toString(floating(left) + floating(right));
+      case REAL ->
+          Float.toString((float) Arguments.floating(left) + (float) Arguments.floating(right));
+      case DOUBLE -> Double.toString(Arguments.floating(left) + Arguments.floating(right));
       default -> new BigDecimal(left).add(new BigDecimal(right)).toPlainString();
     };
-  }
-
-  private static double floating(String text) {
-    return Double.parseDouble(text.replace("nan", "NaN").replaceFirst("inf$", "Infinity"));
   }
 }

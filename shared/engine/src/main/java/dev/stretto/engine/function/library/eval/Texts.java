@@ -2,6 +2,8 @@ package dev.stretto.engine.function.library.eval;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
+import io.airlift.slice.SliceUtf8;
+import io.airlift.slice.Slices;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +48,11 @@ public final class Texts {
         return 0;
       }
     }
-    return text.codePointCount(0, index) + 1L;
+    // From the end, Presto takes the index among UTF-16 units for one among bytes.
+    return 1L
+        + (fromEnd
+            ? SliceUtf8.countCodePoints(Slices.utf8Slice(text), 0, index)
+            : text.codePointCount(0, index));
   }
 
   public static String replaceFirst(String text, String sought, String replacement) {

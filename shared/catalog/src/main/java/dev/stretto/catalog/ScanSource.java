@@ -17,10 +17,15 @@ public sealed interface ScanSource {
    *
    * @param streams those that it reads, once each, by names that include the scan's id
    */
-  record Sql(String select, Map<String, Arrow> streams, Check check, long rows, long bytes)
+  record Sql(String select, Map<String, Input> streams, Check check, long rows, long bytes)
       implements ScanSource {}
 
   record Arrow(Function<BufferAllocator, ArrowReader> open) implements ScanSource {}
+
+  /** Rows that a connector reads itself, for its SQL to finish. */
+  interface Input {
+    ArrowReader open(BufferAllocator allocator, int threads);
+  }
 
   /** What a task does once its statement has ended, and before it reports how. */
   interface Check {

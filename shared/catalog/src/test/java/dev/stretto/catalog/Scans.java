@@ -132,14 +132,14 @@ public final class Scans {
   }
 
   private static List<String> execute(
-      Engine engine, String sql, Map<String, ScanSource.Arrow> streams) throws SQLException {
+      Engine engine, String sql, Map<String, ScanSource.Input> streams) throws SQLException {
     List<String> rows = new ArrayList<>();
     try (var lease = engine.connect();
         Statement statement = lease.connection().createStatement()) {
       streams.forEach(
           (name, source) -> {
             ArrowArrayStream stream = ArrowArrayStream.allocateNew(STREAMS);
-            Data.exportArrayStream(STREAMS, source.open().apply(STREAMS), stream);
+            Data.exportArrayStream(STREAMS, source.open(STREAMS, 2), stream);
             lease.connection().registerArrowStream(name, stream);
           });
       if (!statement.execute(sql)) {

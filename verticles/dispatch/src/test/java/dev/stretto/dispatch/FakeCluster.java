@@ -64,7 +64,7 @@ final class FakeCluster {
   static final List<Column> COLUMNS = List.of(new Column("n", Type.BIGINT));
   private static final Expr.Symbol OUTPUT = new Expr.Symbol("n_1", Type.BIGINT);
   private static final WriteHandle WRITE =
-      new WriteHandle(new TableHandle("c", "s", "t", ""), COLUMNS);
+      new WriteHandle(new TableHandle("c", "s", "t", ""), COLUMNS, false);
   private static final QueryPlan PLAN =
       new QueryPlan(
           List.of(

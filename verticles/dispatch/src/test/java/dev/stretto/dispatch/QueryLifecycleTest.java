@@ -135,7 +135,7 @@ class QueryLifecycleTest extends DispatchFixture {
   void aWriteThatIsCommittingCannotBeCanceled() throws Exception {
     start();
     JsonObject write = begin("write");
-    List<Written> staged = List.of(new Written(5, 50, "part"));
+    List<Written> staged = List.of(new Written(5, "part"));
     cluster.tell(new Results(cluster.await(FetchResults.class).query(), List.of(), true, staged));
     Message<Object> commit = cluster.next(CommitWrite.class);
     call("DELETE", "/v1/query/" + id(write), "");

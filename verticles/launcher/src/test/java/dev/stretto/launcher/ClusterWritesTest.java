@@ -70,6 +70,17 @@ class ClusterWritesTest {
   }
 
   @Test
+  void aLargeCopyIsWrittenByTheTasksThatReadIt() {
+    rows(
+        "CREATE TABLE notes AS SELECT orderkey, rpad(cast(orderkey AS varchar), 20000, 'x') AS note FROM tpch.tiny.orders");
+    String plan = rows("EXPLAIN ANALYZE CREATE TABLE copied AS SELECT * FROM notes");
+
+    assertThat(plan).contains("SOURCE").doesNotContain("SCALED");
+    assertThat(rows("SELECT count(*), count(DISTINCT orderkey) FROM copied"))
+        .isEqualTo("[[15000, 15000]]");
+  }
+
+  @Test
   void concurrentInsertsAllCount() {
     String orders = "SELECT orderkey, orderstatus FROM tpch.tiny.orders";
     rows("CREATE TABLE shared WITH (partitioned_by = ARRAY['orderstatus']) AS " + orders);

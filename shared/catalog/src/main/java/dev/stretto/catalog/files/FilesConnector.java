@@ -140,11 +140,9 @@ public final class FilesConnector implements Connector {
         .orElseThrow(
             () ->
                 new StrettoException(
-                    new Failure(
+                    Failure.retriable(
                         ErrorCode.BAD_DATA,
-                        "The files of " + table + " changed while the query waited to read them",
-                        null,
-                        true)));
+                        "The files of " + table + " changed while the query waited to read them")));
   }
 
   @Override

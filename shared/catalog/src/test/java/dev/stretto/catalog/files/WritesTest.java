@@ -201,6 +201,16 @@ class WritesTest extends FolderTest {
   }
 
   @Test
+  void anInsertIntoSeveralPartitionsArrivesAsOneFileInEach() throws Exception {
+    String both = "FROM (VALUES ('a', 1), ('b', 2))";
+    run(create("t", "k"), both);
+    WriteHandle write = insert("t");
+    connector.writer().commit(write, List.of(stage(write, 0, both), stage(write, 1, both)));
+    assertThat(parquetFiles()).hasSize(4);
+    assertThat(plainDuckDb("SELECT count(*), sum(n)", "t")).containsExactly("6|9");
+  }
+
+  @Test
   void aCommitThatDiesHalfwayIsUnseenAndThenCleared() throws Exception {
     run(create("t"), "SELECT 'kept', 1");
     // What a coordinator leaves that is killed after moving one file, before counting its commit.

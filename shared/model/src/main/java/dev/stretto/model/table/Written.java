@@ -5,4 +5,4 @@ package dev.stretto.model.table;
  *
  * @param state opaque to all but the connector
  */
-public record Written(long rows, long bytes, String state) {}
+public record Written(long rows, String state) {}

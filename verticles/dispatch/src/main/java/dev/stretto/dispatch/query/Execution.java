@@ -67,11 +67,8 @@ final class Execution {
                 ifUnheard.accept(
                     new QueryFailed(
                         id,
-                        new Failure(
-                            ErrorCode.NO_NODES_AVAILABLE,
-                            "The server is still starting",
-                            null,
-                            true))));
+                        Failure.retriable(
+                            ErrorCode.NO_NODES_AVAILABLE, "The server is still starting"))));
   }
 
   void confirm() {

@@ -114,7 +114,7 @@ public final class Queries {
     // Newest first, so that queued queries are gone before running ones make room for them.
     List<QueryRun> runs = new ArrayList<>(all.values());
     Collections.reverse(runs);
-    runs.forEach(run -> run.stopWithServer(shuttingDown()));
+    runs.forEach(run -> run.stopWithServer(Failure.SHUTTING_DOWN));
   }
 
   private void withRun(QueryId id, Consumer<QueryRun> action) {
@@ -126,31 +126,23 @@ public final class Queries {
 
   private @Nullable Failure refusal(Submission submission) {
     if (draining) {
-      return shuttingDown();
+      return Failure.SHUTTING_DOWN;
     }
     if (live.size() >= settings.maxQueries()) {
-      return new Failure(
+      return Failure.retriable(
           ErrorCode.QUERY_QUEUE_FULL,
           "Too many queries: this server holds at most "
               + settings.maxQueries()
-              + " (http.max_queries)",
-          null,
-          true);
+              + " (http.max_queries)");
     }
     if (liveText + submission.textSize() > MAX_LIVE_TEXT) {
-      return new Failure(
+      return Failure.retriable(
           ErrorCode.QUERY_QUEUE_FULL,
           "Too many queries: this server holds at most "
               + Units.formatBytes(MAX_LIVE_TEXT)
-              + " of SQL",
-          null,
-          true);
+              + " of SQL");
     }
     return null;
-  }
-
-  private static Failure shuttingDown() {
-    return new Failure(ErrorCode.SERVER_SHUTTING_DOWN, "The server is shutting down", null, true);
   }
 
   private QueryId nextId(long millis) {

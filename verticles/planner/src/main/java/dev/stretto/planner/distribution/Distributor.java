@@ -46,6 +46,8 @@ import java.util.stream.Stream;
  * needs them.
  */
 final class Distributor implements PlanNode.Visitor<Part> {
+  private static final double MIN_WRITTEN_BYTES = 32 << 20;
+
   /** A clustered column with fewer values for each task would leave tasks idle. */
   private static final int MIN_GROUPS_PER_TASK = 8;
 
@@ -315,6 +317,15 @@ final class Distributor implements PlanNode.Visitor<Part> {
   @Override
   public Part tableWrite(TableWrite node) {
     Part rows = place(node.input()).select(node.input().outputs());
-    return over(rows.isOneTask() ? rows : exchanges.toWriters(rows), node);
+    return over(
+        rows.isOneTask() || isLargeCopy(rows, node) ? rows : exchanges.toWriters(rows), node);
+  }
+
+  /** With no filter or join the size is certain, so each task has enough for a file of its own. */
+  private boolean isLargeCopy(Part rows, TableWrite write) {
+    return !write.target().partitioned()
+        && rows.size().bytes() >= sizing.tasks() * MIN_WRITTEN_BYTES
+        && rows.node().find(PlanNode.class).stream()
+            .allMatch(node -> node instanceof Scan || node instanceof Project);
   }
 }

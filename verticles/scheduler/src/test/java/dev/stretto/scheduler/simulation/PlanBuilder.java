@@ -76,7 +76,7 @@ final class PlanBuilder {
 
   PlanNode write(PlanNode input) {
     TableHandle target = new TableHandle("sim", "sim", "target", "");
-    return new PlanNode.TableWrite(input, new WriteHandle(target, List.of()));
+    return new PlanNode.TableWrite(input, new WriteHandle(target, List.of(), false));
   }
 
   /** A repeatable stage that streams one bucket. */

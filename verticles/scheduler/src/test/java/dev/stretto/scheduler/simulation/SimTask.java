@@ -244,7 +244,7 @@ final class SimTask {
 
   private TaskOutput made() {
     if (spec.fragment() instanceof PlanNode.TableWrite) {
-      Written staged = new Written(rows.count(), 0, spec.attempt().toString());
+      Written staged = new Written(rows.count(), spec.attempt().toString());
       return new TaskOutput(List.of(0L), List.of(0L), List.of(), null, staged);
     }
     int buckets = spec.output().buckets();

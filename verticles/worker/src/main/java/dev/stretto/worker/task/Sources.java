@@ -38,6 +38,8 @@ final class Sources implements AutoCloseable {
   void open(TaskSpec spec, Catalogs catalogs) {
     Map<SourceId, List<Split>> splits =
         spec.splits().stream().collect(Collectors.groupingBy(Split::scan));
+    int threads =
+        spec.room() == TaskSpec.Room.WIDE ? Runtime.getRuntime().availableProcessors() : 1;
     for (Scan scan : spec.fragment().find(Scan.class)) {
       ScanSource source =
           catalogs
@@ -50,7 +52,7 @@ final class Sources implements AutoCloseable {
             .forEach(
                 (name, stream) ->
                     streams.put(
-                        name, new ExportedStream(stream.open().apply(Pages.ALLOCATOR), task)));
+                        name, new ExportedStream(stream.open(Pages.ALLOCATOR, threads), task)));
       } else {
         add(scan.id(), ((ScanSource.Arrow) source).open().apply(Pages.ALLOCATOR));
       }

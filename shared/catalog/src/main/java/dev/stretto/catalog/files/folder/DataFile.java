@@ -40,11 +40,8 @@ public record DataFile(String path, long size, long modified) {
 
   private StrettoException raced(String how) {
     return new StrettoException(
-        new Failure(
-            ErrorCode.BAD_DATA,
-            "File " + path + " " + how + " while the query was running",
-            null,
-            true));
+        Failure.retriable(
+            ErrorCode.BAD_DATA, "File " + path + " " + how + " while the query was running"));
   }
 
   /** The problem continues a sentence that starts with the file's name. */

@@ -49,10 +49,13 @@ record Pieces(List<Piece> pieces, @Nullable KeyRange keys) {
       return new Piece(file, shape, partition, 0, fileRows, fileRows, wantedRows, null);
     }
 
-    /** Lengthens the last piece instead, if this one follows it in the same file. */
+    /** Lengthens the last piece instead, if this one follows it in the same Parquet file. */
     static void append(List<Piece> pieces, Piece next) {
       Piece last = pieces.isEmpty() ? null : pieces.get(pieces.size() - 1);
-      if (last != null && last.endRow == next.firstRow && last.whole().equals(next.whole())) {
+      if (last != null
+          && last.text == null
+          && last.endRow == next.firstRow
+          && last.whole().equals(next.whole())) {
         pieces.set(
             pieces.size() - 1,
             new Piece(
@@ -63,9 +66,7 @@ record Pieces(List<Piece> pieces, @Nullable KeyRange keys) {
                 next.endRow,
                 last.fileRows,
                 last.wantedRows,
-                last.text == null || next.text == null
-                    ? null
-                    : new ByteRange(last.text.start(), next.text.end())));
+                null));
       } else {
         pieces.add(next);
       }

@@ -1,7 +1,7 @@
 package dev.stretto.catalog.files.scan;
 
 import com.google.common.collect.Lists;
-import com.google.common.math.IntMath;
+import com.google.common.collect.Maps;
 import dev.stretto.catalog.ScanSource;
 import dev.stretto.catalog.files.folder.DataFile;
 import dev.stretto.catalog.files.format.ByteRange;
@@ -15,7 +15,6 @@ import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.plan.PlanNode.Scan;
 import dev.stretto.model.table.Split;
 import dev.stretto.model.type.Type;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -25,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -43,7 +43,7 @@ public final class ScanSql {
   private final Scan scan;
   private final TableState state;
   private final List<String> selects = new ArrayList<>();
-  private final Map<String, ScanSource.Arrow> streams = new LinkedHashMap<>();
+  private final Map<String, ScanSource.Input> streams = new LinkedHashMap<>();
 
   private ScanSql(Scan scan) {
     this.scan = scan;
@@ -93,23 +93,16 @@ public final class ScanSql {
   }
 
   private void addRows(List<Piece> pieces) {
-    addStreams(pieces.stream().filter(piece -> piece.text() != null).toList());
-    addRowGroups(pieces.stream().filter(piece -> piece.text() == null).toList());
+    Map<Piece, List<Piece>> byFile =
+        pieces.stream()
+            .collect(Collectors.groupingBy(Piece::whole, LinkedHashMap::new, Collectors.toList()));
+    Predicate<List<Piece>> isCutText = runs -> runs.get(0).text() != null;
+    Maps.filterValues(byFile, isCutText::test).forEach(this::addStream);
+    addRowGroups(Maps.filterValues(byFile, isCutText.negate()::test));
   }
 
-  /** A stream is read by one thread at a time, so there is one for each core. */
-  private void addStreams(List<Piece> pieces) {
-    int each =
-        IntMath.divide(pieces.size(), Runtime.getRuntime().availableProcessors(), RoundingMode.UP);
-    for (List<Piece> some : Lists.partition(pieces, Math.max(1, each))) {
-      List<Piece> runs = new ArrayList<>();
-      some.forEach(piece -> Piece.append(runs, piece));
-      runs.forEach(this::addStream);
-    }
-  }
-
-  private void addStream(Piece run) {
-    TableState.Shape shape = state.shapes().get(run.shape());
+  private void addStream(Piece file, List<Piece> runs) {
+    TableState.Shape shape = state.shapes().get(file.shape());
     List<Integer> wanted =
         scan.columns().stream()
             .map(shape.positions()::get)
@@ -117,32 +110,28 @@ public final class ScanSql {
             .distinct()
             .toList();
     List<Integer> columns = wanted.isEmpty() ? List.of(0) : wanted;
-    ByteRange range = Objects.requireNonNull(run.text());
+    List<ByteRange> ranges = runs.stream().map(run -> Objects.requireNonNull(run.text())).toList();
     String name = "text_" + scan.id() + "_" + streams.size();
     streams.put(
         name,
-        new ScanSource.Arrow(
-            allocator ->
-                new CsvRangeReader(allocator, run.file(), shape.reader(), columns, range)));
+        (allocator, threads) ->
+            new CsvRangeReader(allocator, file.file(), shape.reader(), columns, ranges, threads));
     selects.add(
         "%s FROM (SELECT *, %s AS filename FROM %s)"
             .formatted(
-                select(i -> value(i, shape, List.of(run))),
-                SqlText.string(run.file().path()),
+                select(i -> value(i, shape, List.of(file))),
+                SqlText.string(file.file().path()),
                 name));
   }
 
-  private void addRowGroups(List<Piece> pieces) {
-    Map<Piece, List<Piece>> byFile = new LinkedHashMap<>();
-    pieces.forEach(
-        piece -> byFile.computeIfAbsent(piece.whole(), file -> new ArrayList<>()).add(piece));
+  private void addRowGroups(Map<Piece, List<Piece>> byFile) {
     boolean ranged =
         byFile.keySet().stream().filter(file -> file.wantedRows() < file.fileRows()).count()
             <= MAX_RANGED_FILES;
     List<Piece> whole = new ArrayList<>();
     byFile.forEach(
         (file, runs) -> {
-          long rows = runs.stream().mapToLong(run -> run.endRow() - run.firstRow()).sum();
+          long rows = runs.stream().mapToLong(Piece::rows).sum();
           if (rows == (ranged ? file.fileRows() : file.wantedRows())) {
             whole.add(file);
           } else {

@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
  * parser.
  */
 final class CsvBlocks implements Closeable {
-  private static final int BLOCK_BYTES = 512 << 10;
+  private static final int BLOCK_BYTES = 256 << 10;
   private static final long ONES = 0x0101010101010101L;
   private static final long LOW_BITS = 0x7f7f7f7f7f7f7f7fL;
   private static final long GATHER = 0x0102040810204080L;

@@ -1,12 +1,20 @@
 package dev.stretto.catalog.files.text;
 
+import com.google.common.base.Throwables;
+import dev.stretto.catalog.Background;
 import dev.stretto.catalog.files.folder.DataFile;
 import dev.stretto.catalog.files.format.ByteRange;
 import dev.stretto.catalog.files.format.Reader;
 import java.io.IOException;
-import java.nio.ByteOrder;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -14,104 +22,87 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Streams some columns of a range of a CSV file that has been cut, as text. Empty fields are NULL.
- */
+/** Streams some columns of a CSV file that has been cut, as text: a batch for each range. */
 public final class CsvRangeReader extends ArrowReader {
   private final DataFile file;
   private final Reader reader;
   private final List<Integer> columns;
-  private final ByteRange range;
-  private @Nullable CsvBlocks blocks;
-  private byte[] text = new byte[0];
+  private final Iterator<ByteRange> ranges;
+  private final int threads;
+
+  /** For each range that has been started on, each column's blocks. */
+  private final Deque<CompletableFuture<List<List<CsvColumn>>>> ahead = new ArrayDeque<>();
+
   private long bytesRead;
 
   /**
    * @param columns at least one, by position; they are named as the reader's are
+   * @param threads how many ranges may be read at once, since DuckDB asks for one batch at a time
    */
   public CsvRangeReader(
       BufferAllocator allocator,
       DataFile file,
       Reader reader,
       List<Integer> columns,
-      ByteRange range) {
+      List<ByteRange> ranges,
+      int threads) {
     super(allocator);
     this.file = file;
     this.reader = reader;
     this.columns = columns;
-    this.range = range;
+    this.ranges = ranges.iterator();
+    this.threads = threads;
   }
 
   @Override
   public boolean loadNextBatch() throws IOException {
-    VectorSchemaRoot root = getVectorSchemaRoot();
-    CsvBlocks block = nextBlock();
-    if (block == null) {
-      closeReadSource();
+    while (ahead.size() < 2 * threads - 1 && ranges.hasNext()) {
+      ByteRange range = ranges.next();
+      bytesRead += range.length();
+      ahead.add(
+          CompletableFuture.supplyAsync(
+              () -> read(range), threads == 1 ? Runnable::run : Background.THREADS));
+    }
+    if (ahead.isEmpty()) {
       return false;
     }
+    VectorSchemaRoot root = getVectorSchemaRoot();
+    List<List<CsvColumn>> blocks = await(ahead.remove());
+    int rows = 0;
     for (int i = 0; i < columns.size(); i++) {
-      copy(block, columns.get(i), (VarCharVector) root.getVector(i));
+      rows = CsvColumn.concatenate(blocks.get(i), (VarCharVector) root.getVector(i));
     }
-    root.setRowCount(block.rows());
-    bytesRead += block.length();
+    root.setRowCount(rows);
     return true;
   }
 
-  private @Nullable CsvBlocks nextBlock() {
+  private static <T> T await(CompletableFuture<T> result) {
     try {
-      if (bytesRead >= range.length()) {
-        return null;
+      return result.join();
+    } catch (CompletionException e) {
+      Throwables.throwIfUnchecked(Objects.requireNonNull(e.getCause()));
+      throw e;
+    }
+  }
+
+  private List<List<CsvColumn>> read(ByteRange range) {
+    List<List<CsvColumn>> found =
+        Stream.<List<CsvColumn>>generate(ArrayList::new).limit(columns.size()).toList();
+    try (CsvBlocks blocks =
+        new CsvBlocks(file, Objects.requireNonNull(reader.dialect()), reader.columns(), range)) {
+      while (blocks.next()) {
+        for (int i = 0; i < columns.size(); i++) {
+          found.get(i).add(new CsvColumn(blocks, columns.get(i)));
+        }
       }
-      if (blocks == null) {
-        blocks =
-            new CsvBlocks(file, Objects.requireNonNull(reader.dialect()), reader.columns(), range);
-        text = new byte[blocks.bytes.length];
-      }
-      if (!blocks.next()) {
+      if (!blocks.isExhausted()) {
         throw new IOException("its rows are not where they were");
       }
-      return blocks;
+      return found;
     } catch (IOException e) {
       throw TextBytes.damaged(file, e);
     }
-  }
-
-  private void copy(CsvBlocks block, int column, VarCharVector vector) {
-    int rows = block.rows();
-    int[] offsets = new int[rows + 1];
-    byte[] present = new byte[(rows + 7) / 8];
-    for (int row = 0, field = column; row < rows; row++, field += block.width) {
-      offsets[row + 1] = append(block, block.start(field), block.end(field), offsets[row]);
-      present[row >> 3] |= (byte) ((offsets[row + 1] > offsets[row] ? 1 : 0) << (row & 7));
-    }
-    // New buffers, since DuckDB may still hold the last batch's.
-    vector.allocateNew(Math.max(1, offsets[rows]), rows);
-    vector.getDataBuffer().setBytes(0, text, 0, offsets[rows]);
-    vector.getValidityBuffer().setBytes(0, present);
-    vector
-        .getOffsetBuffer()
-        .nioBuffer(0, offsets.length * Integer.BYTES)
-        .order(ByteOrder.nativeOrder())
-        .asIntBuffer()
-        .put(offsets);
-    vector.setLastSet(rows - 1);
-  }
-
-  /** Puts a field's value after the text so far, and returns the new length. */
-  private int append(CsvBlocks block, int start, int end, int length) {
-    byte[] bytes = block.bytes;
-    if (bytes[start] != block.quote) {
-      System.arraycopy(bytes, start, text, length, end - start);
-      return length + end - start;
-    }
-    int next = length;
-    for (int at = start + 1; at < end - 1; at += bytes[at] == block.quote ? 2 : 1) {
-      text[next++] = bytes[at];
-    }
-    return next;
   }
 
   @Override
@@ -120,13 +111,7 @@ public final class CsvRangeReader extends ArrowReader {
   }
 
   @Override
-  protected void closeReadSource() throws IOException {
-    if (blocks != null) {
-      blocks.close();
-      blocks = null;
-      text = new byte[0];
-    }
-  }
+  protected void closeReadSource() {}
 
   @Override
   protected Schema readSchema() {

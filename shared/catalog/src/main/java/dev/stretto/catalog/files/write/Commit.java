@@ -62,8 +62,9 @@ record Commit(WorkArea area, WriteHandle write, List<Written> staged, Path table
   }
 
   /**
-   * Other programs do not read the manifest, so an insert is made one rename wherever it can be.
-   * That rename is then the commit, and the manifest counts it beforehand.
+   * Other programs do not read the manifest, so an insert is one rename for each partition, and one
+   * in all wherever it can be. That rename is then the commit, and the manifest counts it
+   * beforehand.
    */
   private void publish(Manifest manifest) throws IOException {
     Path draft = draft(withRows(), manifest, true);
@@ -107,9 +108,7 @@ record Commit(WorkArea area, WriteHandle write, List<Written> staged, Path table
     return staged.stream().filter(written -> written.rows() > 0).toList();
   }
 
-  /**
-   * Lays the files out as the table will have them; if {@code joined}, a lone partition's as one.
-   */
+  /** Lays the files out as the table will have them; if {@code joined}, each partition's as one. */
   private Path draft(List<Written> attempts, Manifest manifest, boolean joined) throws IOException {
     Path source = area.folder(Target.of(write).write());
     Path draft = Files.createDirectory(source.resolve("draft"));
@@ -126,7 +125,7 @@ record Commit(WorkArea area, WriteHandle write, List<Written> staged, Path table
     for (Map.Entry<String, List<Path>> partition : partitions.entrySet()) {
       Path folder = Files.createDirectories(draft.resolve(partition.getKey()));
       List<Path> files = partition.getValue();
-      if (joined && partitions.size() == 1) {
+      if (joined) {
         Concatenation.intoFirst(files);
         files = files.subList(0, 1);
       }

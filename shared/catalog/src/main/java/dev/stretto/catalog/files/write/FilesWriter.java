@@ -99,7 +99,9 @@ public final class FilesWriter implements TableWriter {
     WorkArea area = area(schema);
     area.exclusively(() -> area.claim(target.write()));
     return new WriteHandle(
-        new TableHandle(config.name(), schema, name, Opaque.write(target)), columns);
+        new TableHandle(config.name(), schema, name, Opaque.write(target)),
+        columns,
+        !target.partitionedBy().isEmpty());
   }
 
   @Override

@@ -34,7 +34,7 @@ final class StagedFiles implements TableWriter.Staging {
   /**
    * A staged file, by its path in the write's folder, and the table's folder that it belongs in.
    */
-  record Staged(String path, String partition, long size) {}
+  record Staged(String path, String partition) {}
 
   record Report(List<Staged> files) {}
 
@@ -87,16 +87,13 @@ final class StagedFiles implements TableWriter.Staging {
       try (Stream<Path> files = Files.walk(folder)) {
         for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
           JsonFiles.sync(file);
-          staged.add(
-              new Staged(
-                  writeFolder.relativize(file).toString(), partition(file), Files.size(file)));
+          staged.add(new Staged(writeFolder.relativize(file).toString(), partition(file)));
         }
       } catch (IOException e) {
         throw SchemaFolder.failure("write", folder, e);
       }
     }
-    return new Written(
-        rows, staged.stream().mapToLong(Staged::size).sum(), Opaque.write(new Report(staged)));
+    return new Written(rows, Opaque.write(new Report(staged)));
   }
 
   private String partition(Path file) {

@@ -27,6 +27,11 @@ public interface Connector {
     return table(schema, name).map(Glance::whole);
   }
 
+  /** Whether any column of any table can be NULL. */
+  default boolean hasNulls() {
+    return true;
+  }
+
   default Optional<View> view(String schema, String name) {
     return Optional.empty();
   }

@@ -17,20 +17,86 @@ public final class RandomSubqueries {
   }
 
   public String query() {
-    String tables =
-        Stream.of("t0", "t1", "t2")
-            .map(name -> name + "(a, b) AS (" + rows() + ")")
-            .collect(Collectors.joining(", "));
+    String tables = tables();
     List<String> outer = List.of("o");
-    return "WITH "
-        + tables
-        + " "
+    return tables
         + oneOf(
             () -> "SELECT o.a, o.b FROM t0 o WHERE " + test(outer, 2),
             () -> "SELECT o.a, o.b, CAST(" + test(outer, 2) + " AS integer) FROM t0 o",
             () -> "SELECT o.a, o.b, " + scalar(outer, 2) + " FROM t0 o",
             () -> "SELECT * FROM t0 o CROSS JOIN LATERAL (" + pairs(outer, 2) + ") l",
             () -> "SELECT * FROM t0 o LEFT JOIN LATERAL (" + pairs(outer, 2) + ") l ON true");
+  }
+
+  /** Presto lets a subquery read only the query just above it, and only in a plain WHERE clause. */
+  public String queryThatPrestoRuns() {
+    String from = " FROM " + uncorrelated() + " o";
+    return tables()
+        + oneOf(
+            () -> "SELECT o.a, o.b" + from + " WHERE " + plainTest(),
+            () ->
+                "SELECT o.a, o.b"
+                    + from
+                    + " WHERE "
+                    + plainTest()
+                    + pick(" AND ", " OR ")
+                    + plainTest(),
+            () -> "SELECT o.a, o.b, CAST(" + plainTest() + " AS integer)" + from,
+            () -> "SELECT o.a, o.b, " + plainScalar() + from,
+            () -> "SELECT o.b, count(*)" + from + " WHERE " + plainTest() + " GROUP BY o.b",
+            () -> "SELECT *" + from + " CROSS JOIN LATERAL " + plainScalar() + " l(c)");
+  }
+
+  private String plainTest() {
+    String operand = column(List.of("o"));
+    Supplier<String> values = () -> "(SELECT s.a FROM " + uncorrelated() + " s)";
+    return oneOf(
+        () -> pick("", "NOT ") + "EXISTS (SELECT 1" + tied() + ")",
+        () -> operand + pick(" IN ", " NOT IN ") + "(SELECT s.a" + tied() + ")",
+        () -> operand + pick(" IN ", " NOT IN ") + values.get(),
+        () -> operand + pick(" < ", " >= ", " = ", " <> ") + pick("ANY ", "ALL ") + values.get(),
+        () -> operand + " <= " + plainScalar());
+  }
+
+  private String plainScalar() {
+    return "(SELECT " + aggregate() + tied() + ")";
+  }
+
+  private String tied() {
+    return " FROM "
+        + uncorrelated()
+        + " s WHERE "
+        + tie("s", List.of("o"))
+        + oneOf(
+            () -> "",
+            () -> " AND s.b IS NOT NULL",
+            () -> pick(" AND ", " OR ") + tie("s", List.of("o")));
+  }
+
+  private String uncorrelated() {
+    Supplier<String> table = () -> "t" + random.nextInt(3);
+    return oneOf(
+        table,
+        table,
+        () -> "(SELECT * FROM " + table.get() + " WHERE a > " + random.nextInt(4) + ")",
+        () -> "(SELECT b a, count(a) b FROM " + table.get() + " GROUP BY b)",
+        () -> "(SELECT a, rank() OVER (ORDER BY b) b FROM " + table.get() + ")",
+        () -> "(TABLE " + table.get() + pick(" UNION ", " INTERSECT ", " EXCEPT ") + "TABLE t0)",
+        () -> "(SELECT x.a, y.b FROM t1 x " + pick("LEFT", "FULL") + " JOIN t2 y ON x.a = y.a)");
+  }
+
+  private String tables() {
+    return Stream.of("t0", "t1", "t2")
+        .map(name -> name + "(a, b) AS (" + rows() + ")")
+        .collect(Collectors.joining(", ", "WITH ", " "));
+  }
+
+  private String tie(String own, List<String> outer) {
+    return column(List.of(own)) + pick(" = ", " = ", " < ", " <> ") + column(outer);
+  }
+
+  private String aggregate() {
+    return pick("count(*)", "max(s.a)", "sum(s.b)", "coalesce(min(s.a), 7)");
   }
 
   private String rows() {
@@ -84,8 +150,7 @@ public final class RandomSubqueries {
   }
 
   private String where(String own, List<String> outer, int depth) {
-    Supplier<String> tie =
-        () -> column(List.of(own)) + pick(" = ", " = ", " < ", " <> ") + column(outer);
+    Supplier<String> tie = () -> tie(own, outer);
     return oneOf(
         tie,
         tie,
@@ -110,11 +175,7 @@ public final class RandomSubqueries {
   }
 
   private String scalar(List<String> outer, int depth) {
-    return "(SELECT "
-        + pick("count(*)", "max(s.a)", "sum(s.b)", "coalesce(min(s.a), 7)")
-        + " FROM ("
-        + pairs(outer, depth)
-        + ") s)";
+    return "(SELECT " + aggregate() + " FROM (" + pairs(outer, depth) + ") s)";
   }
 
   private String column(List<String> relations) {

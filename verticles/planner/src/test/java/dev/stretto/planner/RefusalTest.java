@@ -33,6 +33,11 @@ class RefusalTest {
       WITH RECURSIVE t AS (SELECT 1) TABLE t | SYNTAX_ERROR | line 1:1: Recursive WITH
       SELECT (SELECT max(r.name)) FROM region r | SYNTAX_ERROR | line 1:9: An aggregate in a subquery
       SELECT 1 FROM nation GROUP BY filter(ARRAY[1], x -> true) | SYNTAX_ERROR | GROUP BY does not support lambda
+      SELECT upper(name) FROM region r GROUP BY upper(r.name) | SYNTAX_ERROR | line 1:8: '"upper"(name)' must be an aggregate
+      SET SESSION query_priority = '3' | INVALID_SESSION_PROPERTY | line 1:30: The value of query_priority must be of type integer
+      SET SESSION query_priority = length('a') | NOT_SUPPORTED | line 1:30: Only literals
+      COMMIT | NOT_IN_TRANSACTION | line 1:1: No transaction in progress
+      DELETE FROM nope | SYNTAX_ERROR | line 1:1: Table 'tpch.tiny.nope' does not exist
       DELETE FROM nation | NOT_SUPPORTED | line 1:1: DELETE is not supported
       SET SESSION query_priority = 0 | INVALID_SESSION_PROPERTY | line 1:1: query_priority is invalid
       EXECUTE nope | NOT_FOUND | line 1:9: Prepared statement not found: nope

@@ -5,6 +5,9 @@ import static dev.stretto.planner.Statements.refusal;
 import static dev.stretto.planner.Statements.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.stretto.model.message.Json;
 import dev.stretto.model.message.Planning.Planned;
 import dev.stretto.model.message.Planning.SessionChange;
 import java.util.List;
@@ -39,7 +42,7 @@ class StatementTest {
     assertThat(answer("USE tpcds.sf1").changes())
         .extracting(SessionChange::value)
         .containsExactly("tpcds", "sf1");
-    assertThat(answer("SET SESSION query_priority = 3").changes())
+    assertThat(answer("SET SESSION query_priority = 1 + 2").changes())
         .containsExactly(new SessionChange(SessionChange.Kind.SET_PROPERTY, "query_priority", "3"));
     assertThat(answer("/* \uD83D\uDE00 from */ PREPARE p FROM\n SELECT ? FROM region").changes())
         .containsExactly(
@@ -85,5 +88,27 @@ class StatementTest {
         .contains("tpch.tiny.region", "1234");
     assertThat(rows("EXPLAIN SELECT name FROM region").get(0).get(0)).contains("tpch.tiny.region");
     assertThat(((Planned) Statements.plan("EXPLAIN ANALYZE SELECT 1")).analyze()).isTrue();
+  }
+
+  @Test
+  void explainsAsJson() throws JsonProcessingException {
+    JsonNode plan =
+        Json.MAPPER.readTree(rows("EXPLAIN (FORMAT JSON) SELECT name FROM region").get(0).get(0));
+    assertThat(plan.findValuesAsText("name")).startsWith("Output").endsWith("Scan");
+    assertThat(plan.at("/estimates/0/rows").asInt()).isEqualTo(5);
+    JsonNode stages =
+        Json.MAPPER.readTree(
+            rows("EXPLAIN (TYPE DISTRIBUTED, FORMAT JSON) TABLE region").get(0).get(0));
+    assertThat(stages.at("/0/plan/name").asText()).isEqualTo("Output");
+  }
+
+  @Test
+  void explainsAsAGraphInWhichTextStaysText() {
+    assertThat(
+            rows("EXPLAIN (FORMAT GRAPHVIZ) SELECT name FROM region WHERE name = '\"];'")
+                .get(0)
+                .get(0))
+        .startsWith("digraph")
+        .contains("n0 -> n1;", "'\\\"];'");
   }
 }

@@ -8,6 +8,8 @@ interface Dataset {
 
   List<String> tables();
 
+  boolean hasNulls();
+
   /** One of {@link #tables}. */
   GeneratedTable table(String name, double scale);
 }

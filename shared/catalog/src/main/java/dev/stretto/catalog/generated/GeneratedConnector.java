@@ -64,6 +64,11 @@ public final class GeneratedConnector implements Connector {
   }
 
   @Override
+  public boolean hasNulls() {
+    return dataset.hasNulls();
+  }
+
+  @Override
   public List<String> schemas() {
     return dataset.schemas();
   }

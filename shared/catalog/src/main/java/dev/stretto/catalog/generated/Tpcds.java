@@ -24,6 +24,11 @@ final class Tpcds implements Dataset {
   }
 
   @Override
+  public boolean hasNulls() {
+    return true;
+  }
+
+  @Override
   public List<String> tables() {
     return Table.getBaseTables().stream().map(Table::getName).sorted().toList();
   }

@@ -26,6 +26,11 @@ final class Tpch implements Dataset {
   }
 
   @Override
+  public boolean hasNulls() {
+    return false;
+  }
+
+  @Override
   public List<String> tables() {
     return TABLES;
   }

@@ -87,7 +87,10 @@ public final class ExprPrinter {
           new Predicates(this).in(arguments.get(0), arguments.subList(1, arguments.size()));
       case Operators.COALESCE -> coalesce(arguments);
       case Operators.ARRAY -> SqlText.cast(join(arguments, "[", ", ", "]"), call.type());
-      case Operators.CASE -> conditional(arguments);
+      case Operators.CASE ->
+          hasFailingConstantTest(call)
+              ? let("0", unused -> conditional(arguments))
+              : conditional(arguments);
       case Operators.CAST -> cast(arguments.get(0), call.type(), Invocation.Mode.SCALAR);
       case Operators.TRY_CAST -> tryCast(arguments.get(0), call.type());
       case Operators.TRY -> attempt(arguments.get(0));
@@ -172,6 +175,14 @@ public final class ExprPrinter {
         .append(branch(arguments.get(arguments.size() - 1)))
         .append(" END)")
         .toString();
+  }
+
+  private static boolean hasFailingConstantTest(Expr expr) {
+    return expr instanceof Call call
+        && ((call.type().is(Type.Kind.BOOLEAN)
+                && Exprs.symbols(call).isEmpty()
+                && FunctionTable.mayFail(call))
+            || call.arguments().stream().anyMatch(ExprPrinter::hasFailingConstantTest));
   }
 
   /** DuckDB fails while planning if a constant condition does, but does not look inside lambdas. */

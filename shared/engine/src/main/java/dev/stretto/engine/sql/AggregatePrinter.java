@@ -3,8 +3,6 @@ package dev.stretto.engine.sql;
 import dev.stretto.engine.function.ExprPrinter;
 import dev.stretto.engine.function.FunctionTable;
 import dev.stretto.engine.function.core.NestedComparisons;
-import dev.stretto.model.error.ErrorCode;
-import dev.stretto.model.error.StrettoException;
 import dev.stretto.model.plan.AggregateCall;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Symbol;
@@ -82,13 +80,15 @@ final class AggregatePrinter {
             && node.inputs().stream().allMatch(AggregatePrinter::isSpelledOut));
   }
 
-  private String call(AggregateCall call, PlanNode input) {
-    if (call.distinct()
-        && (call.function().equals("corr") || call.function().equals("regr_slope"))) {
-      throw new StrettoException(
-          ErrorCode.NOT_SUPPORTED, "DISTINCT is not supported in " + call.function());
+  private static String function(AggregateCall call, PlanNode input) {
+    // These are otherwise built from parts, each of which would drop its own duplicates.
+    if (call.distinct() && List.of("corr", "regr_slope").contains(call.function())) {
+      return "$whole_" + call.function();
     }
-    String function = (followsRowOrder(call, input) ? "$ordered_" : "") + call.function();
+    return (followsRowOrder(call, input) ? "$ordered_" : "") + call.function();
+  }
+
+  private String call(AggregateCall call, PlanNode input) {
     boolean deduplicates = call.distinct() || call.function().equals("set_agg");
 
     List<Expr> arguments =
@@ -106,7 +106,7 @@ final class AggregatePrinter {
             ? ""
             : " FILTER (WHERE " + expressions.condition(inline(call.filter())) + ")";
     return expressions.aggregate(
-        function,
+        function(call, input),
         arguments,
         call.output().type(),
         (name, given) -> {

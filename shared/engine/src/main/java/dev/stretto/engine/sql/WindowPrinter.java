@@ -17,7 +17,6 @@ import dev.stretto.model.plan.WindowCall.Unit;
 import dev.stretto.model.type.Type;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Prints the calls of one window. */
@@ -25,23 +24,28 @@ record WindowPrinter(Statement statement, PlanNode.Window window) {
   Select print(Select input) {
     Map<Symbol, String> calls = new LinkedHashMap<>();
     for (WindowCall call : window.calls()) {
-      String end =
-          (call.ignoreNulls() ? " IGNORE NULLS" : "")
-              + ") OVER ("
-              + specification(call.frame())
-              + ")";
-      calls.put(
-          call.output(),
-          statement
-              .expressions()
-              .aggregate(
-                  call.function(),
-                  call.arguments(),
-                  call.output().type(),
-                  (name, arguments) -> name + "(" + arguments + end));
+      calls.put(call.output(), call(call));
     }
     return statement.extend(
         statement.extend(input, statement.expressions().takeInputColumns()), calls);
+  }
+
+  private String call(WindowCall call) {
+    Frame frame = call.frame();
+    String end =
+        (call.ignoreNulls() ? " IGNORE NULLS" : "") + ") OVER (" + specification(frame) + ")";
+    // DuckDB counts a negative number of rows in a frame that ends before it starts.
+    boolean mayInvert = frame.start().offset() != null && frame.end().offset() != null;
+    return statement
+        .expressions()
+        .aggregate(
+            call.function(),
+            call.arguments(),
+            call.output().type(),
+            (name, arguments) ->
+                mayInvert && name.startsWith("count")
+                    ? "greatest(" + name + "(" + arguments + end + ", 0)"
+                    : name + "(" + arguments + end);
   }
 
   private String specification(Frame frame) {
@@ -56,37 +60,15 @@ record WindowPrinter(Statement statement, PlanNode.Window window) {
         window.order().isEmpty()
             ? ""
             : Select.sortKeys(window.order(), key -> sortValue(key, frame));
-    if (endsBeforeItStarts(frame)) {
-      // DuckDB would count a negative number of rows in it.
-      return partition + order + " ROWS BETWEEN 1 PRECEDING AND 2 PRECEDING";
-    }
     return frame.equals(Frame.DEFAULT)
         ? partition + order
-        : partition
-            + order
-            + " "
-            + frame.unit()
-            + " BETWEEN "
-            + bound(frame.start(), frame.unit())
-            + " AND "
-            + bound(frame.end(), frame.unit());
-  }
-
-  private static boolean endsBeforeItStarts(Frame frame) {
-    return position(frame.start())
-            .flatMap(start -> position(frame.end()).map(end -> end < start))
-            .orElse(false)
-        && frame.start().edge() == frame.end().edge();
-  }
-
-  /** A constant bound's distance from the current row. */
-  private static Optional<Double> position(Bound bound) {
-    return Optional.ofNullable(bound.offset())
-        .flatMap(Constants::of)
-        .map(Literal::text)
-        .map(Double::valueOf)
-        .filter(distance -> distance >= 0)
-        .map(distance -> bound.edge() == WindowCall.Edge.PRECEDING ? -distance : distance);
+        : "%s%s %s BETWEEN %s AND %s"
+            .formatted(
+                partition,
+                order,
+                frame.unit(),
+                bound(frame.start(), frame.unit()),
+                bound(frame.end(), frame.unit()));
   }
 
   /** In a type to which DuckDB can add the frame's offsets without overflow. */
@@ -99,7 +81,7 @@ record WindowPrinter(Statement statement, PlanNode.Window window) {
     return switch (key.type().kind()) {
       case TINYINT, SMALLINT, INTEGER -> SqlText.cast(name, Type.BIGINT);
       case DATE -> SqlText.cast(name, Type.TIMESTAMP);
-      case TIMESTAMP_WITH_TIME_ZONE -> "epoch_ms(" + Zoned.millis(name) + ")";
+      case TIMESTAMP_WITH_TIME_ZONE, TIME_WITH_TIME_ZONE -> "epoch_ms(" + Zoned.millis(name) + ")";
       default -> name;
     };
   }

@@ -54,6 +54,11 @@ public final class PlanText {
     return text + sizeText(stage.estimate());
   }
 
+  /** One operator, without its inputs. */
+  public static String line(PlanNode node) {
+    return node.accept(new Line());
+  }
+
   public static String of(PlanNode node) {
     return of(node, any -> Estimate.UNKNOWN);
   }
@@ -70,7 +75,7 @@ public final class PlanText {
       Function<PlanNode, Estimate> estimates,
       Set<Integer> sharedShown,
       StringBuilder text) {
-    text.append(INDENT.repeat(depth)).append(node.accept(new Line()));
+    text.append(INDENT.repeat(depth)).append(line(node));
     text.append(sizeText(estimates.apply(node))).append('\n');
     if (!(node instanceof Shared shared) || sharedShown.add(shared.id())) {
       node.inputs().forEach(input -> append(input, depth + 1, estimates, sharedShown, text));

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Compares random queries with a running Presto: {@code -Pslow -Dpresto.url=http://127.0.0.1:8080
- * -Dseeds=300}. Those that Presto refuses or gets wrong are reported as skipped.
+ * -Dseeds=300}. Those that Presto refuses are reported as skipped.
  */
 @Tag("slow")
 @EnabledIfSystemProperty(named = "presto.url", matches = ".+")
@@ -37,9 +37,7 @@ class AgreesWithPrestoTest {
   @BeforeAll
   static void start() throws SQLException, IOException {
     tables = new SampleTables(folder);
-    stretto =
-        new TestCluster(
-            0, settings -> settings.set("data", folder.toString()).set("worker.slots", 4));
+    stretto = tables.serve(4, settings -> settings);
     presto =
         StrettoClient.of(
             stretto.coordinator().vertx(), URI.create(System.getProperty("presto.url")), null);
@@ -65,9 +63,7 @@ class AgreesWithPrestoTest {
   @ParameterizedTest
   @MethodSource("seeds")
   void correlatedSubqueries(long seed) {
-    String sql = new RandomSubqueries(seed * 7919).query();
-    Assumptions.assumeFalse(
-        sql.contains("count(r"), "Presto counts NULLs in a correlated count of a column");
+    String sql = new RandomSubqueries(seed * 7919).queryThatPrestoRuns();
     check(sql, sql);
   }
 

@@ -167,13 +167,21 @@ final class RandomQueries {
             "SELECT min(id) AS id, k, %s AS v, max(s) AS s FROM %s GROUP BY k",
             "SELECT id, max(k) AS k, %s AS v, min(s) AS s FROM %s GROUP BY id",
             "SELECT k AS id, k, %s AS v, s FROM %s GROUP BY k, s HAVING count(*) > 1",
+            "SELECT min(id) AS id, k, %s AS v, s FROM %s GROUP BY ROLLUP (s, k)",
+            "SELECT id, k, %s AS v, max(s) AS s FROM %s GROUP BY GROUPING SETS ((id), (k), ())",
             "SELECT min(id) AS id, max(k) AS k, %s AS v, min(s) AS s FROM %s")
         .formatted(value, from);
   }
 
   private String window() {
     String partition = pick("PARTITION BY k", "PARTITION BY id", "PARTITION BY s", "");
-    return pick("rank() OVER (%s ORDER BY v)", "count(v) OVER (%s)", "max(v) OVER (%s ORDER BY id)")
+    return pick(
+            "rank() OVER (%s ORDER BY v)",
+            "count(v) OVER (%s)",
+            "max(v) OVER (%s ORDER BY id)",
+            "dense_rank() OVER (%s ORDER BY k DESC NULLS FIRST)",
+            "count(*) OVER (%s ORDER BY id RANGE BETWEEN 3 PRECEDING AND 1 FOLLOWING)",
+            "min(v) OVER (%s ORDER BY id DESC GROUPS BETWEEN 1 FOLLOWING AND 2 FOLLOWING)")
         .formatted(partition);
   }
 

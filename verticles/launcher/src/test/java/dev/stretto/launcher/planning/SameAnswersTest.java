@@ -39,18 +39,12 @@ class SameAnswersTest {
   @BeforeAll
   static void start() throws SQLException, IOException {
     tables = new SampleTables(folder);
-    roomy =
-        new TestCluster(
-            0, settings -> settings.set("data", folder.toString()).set("worker.slots", 4));
+    roomy = tables.serve(4, settings -> settings);
     cramped =
-        new TestCluster(
-            0,
+        tables.serve(
+            1,
             settings ->
-                settings
-                    .set("data", folder.toString())
-                    .set("worker.slots", 1)
-                    .set("worker.max_waiting_tasks", 1)
-                    .set("worker.buffer_memory", "1kB"));
+                settings.set("worker.max_waiting_tasks", 1).set("worker.buffer_memory", "1kB"));
   }
 
   @AfterAll

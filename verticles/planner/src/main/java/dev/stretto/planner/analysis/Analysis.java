@@ -7,15 +7,20 @@ import com.facebook.presto.sql.tree.Query;
 import dev.stretto.catalog.Table;
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.plan.Expr;
+import dev.stretto.model.plan.Expr.Call;
+import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.plan.Expr.Symbol;
+import dev.stretto.model.plan.Exprs;
 import dev.stretto.model.session.Session;
 import dev.stretto.model.table.TableHandle;
 import dev.stretto.model.type.Column;
 import dev.stretto.model.type.Type;
+import dev.stretto.planner.optimizer.Simplifier;
 import dev.stretto.planner.subquery.Names;
 import dev.stretto.planner.subquery.SharedSubplans;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -70,6 +75,29 @@ public final class Analysis {
   /** An expression that reads no table. */
   public Expr constant(Expression expression) {
     return new ExpressionAnalyzer(this, Scope.root(namespace), Clause.CONSTANT).analyze(expression);
+  }
+
+  /** The value of an expression that planning itself needs. */
+  public Literal value(Expression expression) {
+    if (Exprs.rewrite(constant(expression), Analysis::fold) instanceof Literal literal) {
+      return literal;
+    }
+    throw Errors.notSupported(
+        expression,
+        "Only literals, their comparisons, +, -, *, || and exact casts are supported here");
+  }
+
+  private static Expr fold(Expr expr) {
+    if (expr instanceof Call call
+        && call.function().equals("concat")
+        && call.type().is(Type.Kind.VARCHAR)) {
+      List<String> texts =
+          call.arguments().stream()
+              .map(part -> part instanceof Literal literal ? literal.text() : null)
+              .toList();
+      return texts.contains(null) ? expr : new Literal(call.type(), String.join("", texts));
+    }
+    return Simplifier.simplify(expr);
   }
 
   /** A table that this statement has resolved. */

@@ -1,14 +1,18 @@
 package dev.stretto.planner.analysis;
 
+import com.facebook.presto.sql.tree.DereferenceExpression;
 import com.facebook.presto.sql.tree.Expression;
 import com.facebook.presto.sql.tree.FunctionCall;
+import com.facebook.presto.sql.tree.Identifier;
 import com.facebook.presto.sql.tree.LambdaExpression;
 import com.facebook.presto.sql.tree.OrderBy;
+import com.facebook.presto.sql.tree.SortItem;
 import dev.stretto.engine.function.Argument;
 import dev.stretto.engine.function.Declaration;
 import dev.stretto.engine.function.FunctionTable;
 import dev.stretto.engine.function.MissingFunctions;
 import dev.stretto.engine.function.Resolved;
+import dev.stretto.model.error.StrettoException;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Call;
 import dev.stretto.model.plan.Expr.Lambda;
@@ -40,8 +44,17 @@ final class FunctionCalls {
   FunctionCalls(ExpressionAnalyzer analyzer, FunctionCall node) {
     this.analyzer = analyzer;
     this.node = node;
-    String written = node.getName().toString();
-    this.name = written.startsWith("presto.default.") ? node.getName().getSuffix() : written;
+    this.name = nameOf(node);
+  }
+
+  private static String nameOf(FunctionCall call) {
+    String written = call.getName().toString();
+    return written.startsWith("presto.default.") ? call.getName().getSuffix() : written;
+  }
+
+  static boolean isAggregation(FunctionCall call) {
+    return call.getWindow().isEmpty()
+        && FunctionTable.kindOf(nameOf(call)).equals(Optional.of(Declaration.Kind.AGGREGATE));
   }
 
   Expr analyze() {
@@ -83,6 +96,7 @@ final class FunctionCalls {
     List<Expr> arguments =
         call.arguments().stream().map(argument -> guarded(argument, filter)).toList();
     if (node.isDistinct()) {
+      node.getOrderBy().ifPresent(this::requireWrittenAsArguments);
       order =
           order.stream().map(key -> key.by(arguments.get(positionOf(key.value(), call)))).toList();
     }
@@ -104,11 +118,25 @@ final class FunctionCalls {
         .filter(
             i -> call.arguments().get(i).equals(Exprs.cast(key, call.arguments().get(i).type())))
         .findFirst()
-        .orElseThrow(
-            () ->
-                Errors.invalid(
-                    node,
-                    "For aggregate function with DISTINCT, ORDER BY expressions must appear in arguments"));
+        .orElseThrow(this::orderedByOthers);
+  }
+
+  /** Only a column may be spelled one way as an argument and another as a sort key. */
+  private void requireWrittenAsArguments(OrderBy orderBy) {
+    for (SortItem item : orderBy.getSortItems()) {
+      Expression key = item.getSortKey();
+      if (!(key instanceof Identifier
+          || key instanceof DereferenceExpression
+          || node.getArguments().contains(key))) {
+        throw orderedByOthers();
+      }
+    }
+  }
+
+  private StrettoException orderedByOthers() {
+    return Errors.invalid(
+        node,
+        "For aggregate function with DISTINCT, ORDER BY expressions must appear in arguments");
   }
 
   private Expr window(com.facebook.presto.sql.tree.Window window) {

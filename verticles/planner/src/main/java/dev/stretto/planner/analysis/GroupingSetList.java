@@ -1,5 +1,6 @@
 package dev.stretto.planner.analysis;
 
+import com.facebook.presto.sql.tree.Expression;
 import com.facebook.presto.sql.tree.GroupBy;
 import com.facebook.presto.sql.tree.GroupingElement;
 import com.facebook.presto.sql.tree.GroupingSets;
@@ -37,6 +38,20 @@ final class GroupingSetList {
     return groupBy.isDistinct() ? sets.stream().distinct().toList() : sets;
   }
 
+  /** The keys of all the sets, with positions replaced by the outputs that they name. */
+  static List<Expression> written(GroupBy groupBy, List<Expression> outputs) {
+    return groupBy.getGroupingElements().stream()
+        .flatMap(
+            element ->
+                element.getExpressions().stream()
+                    .map(
+                        key ->
+                            element instanceof SimpleGroupBy && key instanceof LongLiteral position
+                                ? SelectPlanner.at(position, outputs, "GROUP BY")
+                                : key))
+        .toList();
+  }
+
   private static List<List<Expr>> choices(
       GroupingElement element, ExpressionAnalyzer analyzer, List<Expr> outputs) {
     if (element instanceof GroupingSets sets) {
@@ -58,6 +73,10 @@ final class GroupingSetList {
           .mapToObj(dropped -> keys.subList(0, keys.size() - dropped))
           .toList();
     }
+    return subsets(keys.stream().distinct().toList(), element);
+  }
+
+  private static List<List<Expr>> subsets(List<Expr> keys, Node element) {
     requireFew(1L << Math.min(keys.size(), Integer.SIZE), element);
     return IntStream.range(0, 1 << keys.size())
         .mapToObj(

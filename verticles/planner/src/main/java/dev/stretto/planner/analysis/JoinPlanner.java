@@ -25,7 +25,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Subplans one join of a FROM clause. */
+/** Plans one join of a FROM clause. */
 final class JoinPlanner {
   private final Analysis analysis;
   private final Join node;

@@ -10,20 +10,17 @@ import com.facebook.presto.sql.tree.SampledRelation;
 import com.facebook.presto.sql.tree.SetOperation;
 import com.facebook.presto.sql.tree.Table;
 import com.facebook.presto.sql.tree.TableSubquery;
-import com.facebook.presto.sql.tree.With;
-import com.facebook.presto.sql.tree.WithQuery;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.plan.PlanNode.Filter;
 import dev.stretto.model.plan.SortKey;
 import dev.stretto.model.type.Type;
 import dev.stretto.planner.subquery.Forms;
-import dev.stretto.planner.subquery.Reusable;
 import dev.stretto.planner.subquery.Subplans;
 import java.util.List;
 import java.util.Optional;
 
-/** Subplans queries and the relations in their FROM clauses. */
+/** Plans queries and the relations in their FROM clauses. */
 final class QueryPlanner {
   private final Analysis analysis;
 
@@ -38,7 +35,11 @@ final class QueryPlanner {
     return analysis.nested(
         query,
         () -> {
-          Scope scope = query.getWith().map(with -> with(with, outer)).orElse(outer);
+          Scope scope =
+              query
+                  .getWith()
+                  .map(with -> new WithQueries(analysis).define(with, outer))
+                  .orElse(outer);
           Paging paging = Paging.of(query.getOffset(), query.getLimit(), query);
           boolean keepsOrder = (ordered || paging.limits()) && query.getOrderBy().isEmpty();
           RelationPlan body = body(query.getQueryBody(), scope, keepsOrder);
@@ -103,35 +104,12 @@ final class QueryPlanner {
         });
   }
 
-  private Scope with(With with, Scope outer) {
-    if (with.isRecursive()) {
-      throw Errors.invalid(with, "Recursive WITH queries are not supported");
-    }
-    Scope scope = outer.with(List.of());
-    for (WithQuery named : with.getQueries()) {
-      String name = named.getName().getValueLowerCase();
-      RelationPlan body = query(named.getQuery(), scope, false);
-      RelationPlan columns =
-          named
-              .getColumnNames()
-              .map(names -> body.named(names, named))
-              .orElse(body)
-              .in(List.of(name));
-      Reusable rows = new Reusable(body.exactly(body.types(), analysis.names()), analysis.names());
-      if (!scope.define(name, () -> columns.over(rows.use()))) {
-        throw Errors.invalid(named, "WITH query name '" + name + "' specified more than once");
-      }
-    }
-    return scope;
-  }
-
   /** Both methods keep each row with the given probability. */
   private RelationPlan sample(SampledRelation sampled, Scope scope) {
     Expression written = sampled.getSamplePercentage();
+    Literal literal = analysis.value(written);
     double percent =
-        analysis.constant(written) instanceof Literal literal
-                && literal.type().isNumeric()
-                && literal.text() != null
+        literal.type().isNumeric() && literal.text() != null
             ? Double.parseDouble(literal.text())
             : Double.NaN;
     if (!(percent >= 0 && percent <= 100)) {

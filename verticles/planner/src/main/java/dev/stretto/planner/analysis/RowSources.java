@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Subplans VALUES and UNNEST, which make rows out of expressions. */
+/** Plans VALUES and UNNEST, which make rows out of expressions. */
 final class RowSources {
   private final Analysis analysis;
   private final Scope scope;

@@ -3,6 +3,7 @@ package dev.stretto.planner.analysis;
 import com.facebook.presto.sql.tree.AllColumns;
 import com.facebook.presto.sql.tree.DereferenceExpression;
 import com.facebook.presto.sql.tree.Expression;
+import com.facebook.presto.sql.tree.GroupBy;
 import com.facebook.presto.sql.tree.Identifier;
 import com.facebook.presto.sql.tree.LongLiteral;
 import com.facebook.presto.sql.tree.Node;
@@ -30,7 +31,7 @@ import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Subplans one SELECT, from its FROM clause to its LIMIT. */
+/** Plans one SELECT, from its FROM clause to its LIMIT. */
 final class SelectPlanner {
   /** An output column. The symbol of its field stands for it in ORDER BY. */
   private record Item(Node node, Expr value, Field field) {}
@@ -49,7 +50,11 @@ final class SelectPlanner {
             .getFrom()
             .map(
                 relation -> new QueryPlanner(analysis).relation(relation, outer, select.getWhere()))
-            .map(rows -> select.getGroupBy().isPresent() ? rows.separated(analysis.names()) : rows)
+            .map(
+                rows ->
+                    select.getGroupBy().isPresent() || select.getSelect().isDistinct()
+                        ? rows.separated(analysis.names())
+                        : rows)
             .orElse(new RelationPlan(Subplans.ONE_ROW, List.of()));
     this.source = outer.with(from.fields());
     this.block = new Block(analysis, from.plan());
@@ -71,15 +76,11 @@ final class SelectPlanner {
             .getHaving()
             .map(written -> analyzer.in(Clause.HAVING).condition(written, "HAVING clause"));
     List<Symbol> aliases = items.stream().map(item -> item.field().symbol()).toList();
+    Scope sorting = select.getOrderBy().isPresent() ? source.with(outputNames(items)) : source;
     List<Deferred.Ordering> order =
         select
             .getOrderBy()
-            .map(
-                written ->
-                    orderings(
-                        written,
-                        aliases,
-                        analyzer.in(Clause.ORDER_BY, source.with(outputNames(items)))))
+            .map(written -> orderings(written, aliases, analyzer.in(Clause.ORDER_BY, sorting)))
             .orElse(List.of());
 
     List<Expr> all = new ArrayList<>(Subplans.concat(values, Deferred.Ordering.values(order)));
@@ -90,6 +91,7 @@ final class SelectPlanner {
         condition -> block.filter(grouped.apply(condition, select.getHaving().orElseThrow())));
     List<Expr> results =
         items.stream().map(item -> grouped.apply(item.value(), item.node())).toList();
+    select.getGroupBy().ifPresent(groupBy -> requireGroupedAsWritten(groupBy, items, sorting));
     List<Symbol> outputs = block.columns(results);
     if (select.getSelect().isDistinct()) {
       List<Symbol> grouping = SignedZeros.withSigns(block, outputs);
@@ -107,6 +109,25 @@ final class SelectPlanner {
             .toList());
   }
 
+  private void requireGroupedAsWritten(GroupBy groupBy, List<Item> items, Scope sorting) {
+    if (!items.stream().allMatch(item -> item.node() instanceof Expression)) {
+      return;
+    }
+    List<Expression> outputs = items.stream().map(item -> (Expression) item.node()).toList();
+    List<Expression> keys = GroupingSetList.written(groupBy, outputs);
+    if (keys.stream().allMatch(Identifier.class::isInstance)) {
+      return;
+    }
+    GroupedAsWritten grouped = new GroupedAsWritten(keys, from.fields(), source);
+    outputs.forEach(output -> grouped.check(output, source));
+    select.getHaving().ifPresent(having -> grouped.check(having, source));
+    select
+        .getOrderBy()
+        .ifPresent(
+            order ->
+                order.getSortItems().forEach(item -> grouped.check(item.getSortKey(), sorting)));
+  }
+
   /** A whole number names the output at that position. */
   static List<Deferred.Ordering> orderings(
       OrderBy orderBy, List<Symbol> outputs, ExpressionAnalyzer analyzer) {
@@ -121,7 +142,7 @@ final class SelectPlanner {
         .toList();
   }
 
-  static Expr at(LongLiteral position, List<? extends Expr> outputs, String clause) {
+  static <T> T at(LongLiteral position, List<? extends T> outputs, String clause) {
     if (position.getValue() < 1 || position.getValue() > outputs.size()) {
       throw Errors.invalid(
           position, clause + " position " + position.getValue() + " is not in select list");

@@ -17,9 +17,9 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
+import java.util.stream.IntStream;
 
-/** Subplans UNION, INTERSECT and EXCEPT. */
+/** Plans UNION, INTERSECT and EXCEPT. */
 final class SetOperations {
   private final Analysis analysis;
   private final Names names;
@@ -36,9 +36,7 @@ final class SetOperations {
         operands(node).stream()
             .map(operand -> new QueryPlanner(analysis).relation(operand, scope))
             .toList();
-    List<Type> types = commonTypes(operands, title, node);
-    List<PlanNode> inputs =
-        operands.stream().map(operand -> operand.exactly(types, names)).toList();
+    List<PlanNode> inputs = coerced(operands, title, node);
     PlanNode plan;
     if (node instanceof com.facebook.presto.sql.tree.Union) {
       plan = new Union(inputs, names.like(inputs.get(0).outputs()));
@@ -69,33 +67,42 @@ final class SetOperations {
     return List.copyOf(operands);
   }
 
-  private static List<Type> commonTypes(List<RelationPlan> operands, String title, Node node) {
-    List<Type> types = new ArrayList<>(operands.get(0).types());
+  /** Presto types a chain from the left, so what has met a REAL is rounded to one on its way. */
+  private List<PlanNode> coerced(List<RelationPlan> operands, String title, Node node) {
+    List<RelationPlan> seen = new ArrayList<>();
+    List<Type> types = operands.get(0).types();
     for (RelationPlan operand : operands) {
-      List<Type> own = operand.types();
-      if (own.size() != types.size()) {
-        throw Errors.invalid(
-            node,
-            title + " query has different number of fields: " + types.size() + ", " + own.size());
+      List<Type> before = types;
+      types = commonTypes(before, operand.types(), title, node);
+      if (!types.equals(before)
+          && before.stream()
+              .anyMatch(type -> Coercions.contains(type, part -> part.is(Type.Kind.REAL)))) {
+        seen.replaceAll(earlier -> earlier.over(earlier.exactly(before, names)));
       }
-      for (int i = 0; i < own.size(); i++) {
-        Optional<Type> common = Coercions.commonSuperType(types.get(i), own.get(i));
-        if (common.isEmpty()) {
-          throw Errors.invalid(
-              node,
-              "column "
-                  + (i + 1)
-                  + " in "
-                  + title
-                  + " query has incompatible types: "
-                  + types.get(i)
-                  + ", "
-                  + own.get(i));
-        }
-        types.set(i, common.get());
-      }
+      seen.add(operand);
     }
-    return types;
+    List<Type> common = types;
+    return seen.stream().map(operand -> operand.exactly(common, names)).toList();
+  }
+
+  private static List<Type> commonTypes(
+      List<Type> left, List<Type> right, String title, Node node) {
+    if (left.size() != right.size()) {
+      throw Errors.invalid(
+          node,
+          title + " query has different number of fields: " + left.size() + ", " + right.size());
+    }
+    return IntStream.range(0, left.size())
+        .mapToObj(
+            i ->
+                Coercions.commonSuperType(left.get(i), right.get(i))
+                    .orElseThrow(
+                        () ->
+                            Errors.invalid(
+                                node,
+                                "column %d in %s query has incompatible types: %s, %s"
+                                    .formatted(i + 1, title, left.get(i), right.get(i)))))
+        .toList();
   }
 
   /** With ALL, each side numbers the copies of a row, and the nth copy matches only the nth. */

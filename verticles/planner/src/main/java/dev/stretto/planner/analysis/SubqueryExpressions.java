@@ -56,7 +56,7 @@ final class SubqueryExpressions {
 
   private Expr quantified(QuantifiedComparisonExpression node) {
     boolean all = node.getQuantifier() == QuantifiedComparisonExpression.Quantifier.ALL;
-    String operator = ExpressionAnalyzer.comparison(node.getOperator());
+    String operator = ExpressionSyntax.comparison(node.getOperator());
     if (operator.equals(all ? Operators.NOT_EQUAL : Operators.EQUAL)) {
       Expr in =
           compare(node, Subquery.Form.IN, node.getValue(), Operators.EQUAL, node.getSubquery());

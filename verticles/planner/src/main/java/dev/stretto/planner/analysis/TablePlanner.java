@@ -19,7 +19,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Subplans a name in a FROM clause: a WITH query, a table, a view or a system table. */
+/** Plans a name in a FROM clause: a WITH query, a table, a view or a system table. */
 final class TablePlanner {
   private final Analysis analysis;
 
@@ -47,7 +47,7 @@ final class TablePlanner {
         .or(() -> metadata.view(name).map(view -> view(name, view, node)))
         .or(() -> metadata.snapshot(name, NameFilters.of(where, analysis)).map(this::values))
         .orElseThrow(() -> metadata.missing(name, node))
-        .in(name.parts());
+        .in(node.getName().getParts());
   }
 
   private RelationPlan scan(Table table) {

@@ -14,12 +14,14 @@ import dev.stretto.model.plan.WindowCall.Bound;
 import dev.stretto.model.plan.WindowCall.Edge;
 import dev.stretto.model.plan.WindowCall.Unit;
 import dev.stretto.model.type.Type;
+import dev.stretto.model.type.Type.Kind;
 import dev.stretto.planner.subquery.Forms;
 import java.util.List;
 
 /** Checks and types one window frame. */
 final class WindowFrames {
   private static final String BAD_OFFSET = "Window frame offset must not be negative or null";
+  private static final Literal ONE_DAY = new Literal(Type.INTERVAL_DAY_TO_SECOND, "86400000");
 
   private final ExpressionAnalyzer analyzer;
   private final WindowFrame node;
@@ -51,7 +53,8 @@ final class WindowFrames {
 
   private Bound bound(FrameBound bound) {
     return new Bound(
-        Edge.valueOf(bound.getType().name()), bound.getValue().map(this::offset).orElse(null));
+        Edge.valueOf(bound.getType().name()),
+        bound.getValue().map(this::offset).map(offset -> atRow(offset, bound)).orElse(null));
   }
 
   private Expr offset(Expression written) {
@@ -66,16 +69,52 @@ final class WindowFrames {
     }
     Type type = offset.type();
     if (unit == Unit.RANGE) {
-      Expr key = order.get(0).value();
-      Typing.operator(Operators.ADD, "RANGE", key, offset);
+      if (!(type.isNumeric()
+          || type.is(Kind.INTERVAL_DAY_TO_SECOND)
+          || type.is(Kind.INTERVAL_YEAR_TO_MONTH))) {
+        throw Errors.invalid(
+            written,
+            "Window frame RANGE offset must be a number or an interval (actual " + type + ")");
+      }
       return checked(offset, written);
     }
-    if (!type.isIntegral()) {
+    if (!(unit == Unit.ROWS ? type.is(Kind.INTEGER) || type.is(Kind.BIGINT) : type.isIntegral())) {
       throw Errors.invalid(
           written,
           "Window frame " + unit + " offset type must be INTEGER or BIGINT (actual " + type + ")");
     }
     return checked(Typing.coerce(offset, Type.BIGINT), written);
+  }
+
+  /** Where the distance that a RANGE offset spans depends on the row. */
+  private Expr atRow(Expr offset, FrameBound bound) {
+    if (unit != Unit.RANGE) {
+      return offset;
+    }
+    Expr key = order.get(0).value();
+    boolean earlier = (bound.getType() == FrameBound.Type.PRECEDING) != order.get(0).descending();
+    Expr reached =
+        Typing.operator(earlier ? Operators.SUBTRACT : Operators.ADD, "RANGE", key, offset);
+    Expr low = earlier ? reached : key;
+    Expr high = earlier ? key : reached;
+    if (key.type().is(Kind.TIME) || key.type().is(Kind.TIME_WITH_TIME_ZONE)) {
+      // Presto wraps such a bound around the clock, and its frame then lacks even the current row.
+      String complaint =
+          Errors.notSupported(bound, "A RANGE frame over times cannot reach past midnight")
+              .failure()
+              .message();
+      return Forms.when(
+          Forms.or(
+              Forms.greater(low, high),
+              Typing.operator(Operators.GREATER_OR_EQUAL, "RANGE", offset, ONE_DAY)),
+          Forms.fail(ErrorCode.NOT_SUPPORTED, complaint, offset.type()),
+          offset);
+    }
+    // Months are counted on the calendar of the value's own zone.
+    return key.type().is(Kind.TIMESTAMP_WITH_TIME_ZONE)
+            && offset.type().is(Kind.INTERVAL_YEAR_TO_MONTH)
+        ? Forms.coalesce(Typing.operator(Operators.SUBTRACT, "RANGE", high, low), ONE_DAY)
+        : offset;
   }
 
   private static Expr checked(Expr offset, Node where) {

@@ -4,7 +4,6 @@ import dev.stretto.catalog.Table;
 import dev.stretto.model.id.StageId;
 import dev.stretto.model.plan.ClusterShape;
 import dev.stretto.model.plan.PlanNode;
-import dev.stretto.model.plan.PlanText;
 import dev.stretto.model.plan.QueryPlan;
 import dev.stretto.model.plan.Stage;
 import dev.stretto.model.plan.Stage.Distribution;
@@ -46,14 +45,5 @@ public final class PhysicalPlanner {
                 false,
                 Exchanges.isRepeatable(optimized),
                 estimator.size(optimized))));
-  }
-
-  /**
-   * The text of a plain EXPLAIN: the optimized plan with its estimates, not yet cut into stages.
-   */
-  public static String explainLogical(PlanNode logical, Function<TableHandle, Table> tables) {
-    Estimator estimator = new Estimator(tables);
-    return PlanText.of(
-        LogicalOptimizer.optimize(logical, estimator, new Names(logical)), estimator::size);
   }
 }

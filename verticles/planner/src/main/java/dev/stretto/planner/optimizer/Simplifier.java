@@ -14,13 +14,13 @@ import java.util.Optional;
 /**
  * Folds constants, and brings comparisons to the form {@code column op literal} that prunes scans.
  */
-final class Simplifier {
+public final class Simplifier {
   /** Another spelling of a cast to date. */
   private static final String DATE_FUNCTION = "date";
 
   private Simplifier() {}
 
-  static Expr simplify(Expr expr) {
+  public static Expr simplify(Expr expr) {
     return expr instanceof Call
         ? Exprs.rewrite(expr, part -> part instanceof Call call ? simplifyCall(call) : part)
         : expr;

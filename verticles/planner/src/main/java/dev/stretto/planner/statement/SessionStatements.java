@@ -9,7 +9,9 @@ import com.facebook.presto.sql.tree.ShowSession;
 import com.facebook.presto.sql.tree.StartTransaction;
 import com.facebook.presto.sql.tree.Statement;
 import com.facebook.presto.sql.tree.Use;
+import dev.stretto.engine.type.Coercions;
 import dev.stretto.model.error.ErrorCode;
+import dev.stretto.model.error.StrettoException;
 import dev.stretto.model.message.Planning.Answered;
 import dev.stretto.model.message.Planning.SessionChange;
 import dev.stretto.model.plan.Expr.Literal;
@@ -51,6 +53,10 @@ final class SessionStatements {
               new SessionChange(
                   SessionChange.Kind.START_TRANSACTION, "", UUID.randomUUID().toString()));
     } else if (statement instanceof Commit || statement instanceof Rollback) {
+      if (!request.session().inTransaction()) {
+        throw new StrettoException(ErrorCode.NOT_IN_TRANSACTION, "No transaction in progress");
+      }
+
       answer =
           Answers.done(
               statement instanceof Commit ? "COMMIT" : "ROLLBACK",
@@ -74,12 +80,16 @@ final class SessionStatements {
 
   private Answered set(SetSession set) {
     SessionProperty<?> property = SessionProperties.named(set.getName().toString());
-    if (!(request.analysis().constant(set.getValue()) instanceof Literal value)
-        || value.text() == null) {
+    Literal value = request.analysis().value(set.getValue());
+    if (value.text() == null || !Coercions.canCoerce(value.type(), property.type())) {
       throw Errors.at(
           set.getValue(),
           ErrorCode.INVALID_SESSION_PROPERTY,
-          "The value of " + property.name() + " must be a " + property.type() + " literal");
+          "The value of "
+              + property.name()
+              + " must be of type "
+              + property.type()
+              + ", and not NULL");
     }
     property.valueIn(Map.of(property.name(), value.text()));
     return Answers.done(

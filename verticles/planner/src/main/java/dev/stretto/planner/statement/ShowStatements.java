@@ -11,7 +11,6 @@ import com.facebook.presto.sql.tree.ShowSchemas;
 import com.facebook.presto.sql.tree.ShowStats;
 import com.facebook.presto.sql.tree.ShowTables;
 import com.facebook.presto.sql.tree.Statement;
-import dev.stretto.catalog.Table;
 import dev.stretto.catalog.View;
 import dev.stretto.engine.function.FunctionTable;
 import dev.stretto.model.error.ErrorCode;
@@ -139,11 +138,14 @@ final class ShowStatements {
               .orElseThrow(() -> Errors.invalid(show, "View '" + name + "' does not exist"));
       return new RowSet("Create View").add("CREATE VIEW " + name + " AS\n" + view.sql());
     }
-    Table table = metadata.table(name).orElseThrow(() -> metadata.missing(name, show));
+    if (metadata.view(name).isPresent()) {
+      throw Errors.invalid(show, "Relation '" + name + "' is a view, not a table");
+    }
+    String constraint = metadata.mayHaveNulls(name) ? "" : " NOT NULL";
     return new RowSet("Create Table")
         .add(
-            table.columns().stream()
-                .map(column -> "   " + new Type.Field(column.name(), column.type()))
+            metadata.columns(name).orElseThrow(() -> metadata.missing(name, show)).stream()
+                .map(column -> "   " + new Type.Field(column.name(), column.type()) + constraint)
                 .collect(Collectors.joining(",\n", "CREATE TABLE " + name + " (\n", "\n)")));
   }
 }

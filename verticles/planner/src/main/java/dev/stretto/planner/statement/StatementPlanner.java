@@ -3,9 +3,6 @@ package dev.stretto.planner.statement;
 import com.facebook.presto.sql.tree.CreateTableAsSelect;
 import com.facebook.presto.sql.tree.Execute;
 import com.facebook.presto.sql.tree.Explain;
-import com.facebook.presto.sql.tree.ExplainFormat;
-import com.facebook.presto.sql.tree.ExplainOption;
-import com.facebook.presto.sql.tree.ExplainType;
 import com.facebook.presto.sql.tree.Insert;
 import com.facebook.presto.sql.tree.Query;
 import com.facebook.presto.sql.tree.Statement;
@@ -14,8 +11,8 @@ import dev.stretto.model.message.Dispatching.RuntimeSnapshot;
 import dev.stretto.model.message.Planning;
 import dev.stretto.model.message.Planning.PlanStatement;
 import dev.stretto.model.message.Planning.Planned;
+import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.plan.PlanNode.Output;
-import dev.stretto.model.plan.PlanText;
 import dev.stretto.model.plan.QueryPlan;
 import dev.stretto.model.session.Session;
 import dev.stretto.model.type.Column;
@@ -25,9 +22,11 @@ import dev.stretto.planner.analysis.Namespace;
 import dev.stretto.planner.analysis.Parameters;
 import dev.stretto.planner.analysis.RelationPlan;
 import dev.stretto.planner.distribution.PhysicalPlanner;
+import dev.stretto.planner.optimizer.Estimator;
+import dev.stretto.planner.optimizer.LogicalOptimizer;
+import dev.stretto.planner.optimizer.Names;
 import dev.stretto.planner.parser.StatementParser;
 import dev.stretto.planner.system.CatalogMetadata;
-import dev.stretto.planner.system.RowSet;
 import dev.stretto.planner.system.TableLookups;
 import java.util.List;
 import java.util.Locale;
@@ -82,7 +81,7 @@ public final class StatementPlanner {
           .map(Planning.class::cast)
           .orElseGet(() -> planned(request, analysis, rows, false));
     } else if (statement instanceof Explain explain) {
-      return explain(request, explain);
+      return new Explanations(explain, this::plan).of(request, explain.getStatement());
     } else if (statement instanceof Execute execute) {
       PreparedStatements prepared = new PreparedStatements(request);
       return prepared.execute(
@@ -101,7 +100,7 @@ public final class StatementPlanner {
                     () -> Errors.notSupported(statement, title(statement) + " is not supported")));
   }
 
-  private static String title(Statement statement) {
+  static String title(Statement statement) {
     return statement
         .getClass()
         .getSimpleName()
@@ -109,67 +108,22 @@ public final class StatementPlanner {
         .toUpperCase(Locale.ROOT);
   }
 
-  private static Planned planned(
-      Request request, Analysis analysis, RelationPlan rows, boolean analyze) {
+  static Planned planned(Request request, Analysis analysis, RelationPlan rows, boolean analyze) {
     QueryPlan plan =
         PhysicalPlanner.plan(
             output(rows), analysis::table, request.session(), request.message().cluster());
     return new Planned(plan, rows.columns(), null, null, analyze);
   }
 
-  static Output output(RelationPlan rows) {
-    return new Output(
-        rows.plan(), rows.symbols(), rows.columns().stream().map(Column::name).toList());
+  /** The plan as it is before it is cut into stages. */
+  static PlanNode optimized(RelationPlan rows, Estimator estimator) {
+    PlanNode written = output(rows);
+    return LogicalOptimizer.optimize(written, estimator, new Names(written));
   }
 
-  private Planning explain(Request request, Explain explain) {
-    ExplainType.Type type = ExplainType.Type.LOGICAL;
-    for (ExplainOption option : explain.getOptions()) {
-      if (option instanceof ExplainType chosen && chosen.getType() != ExplainType.Type.IO) {
-        type = chosen.getType();
-      } else if (!(option instanceof ExplainFormat format
-          && format.getType() == ExplainFormat.Type.TEXT)) {
-        throw Errors.notSupported(
-            option, "EXPLAIN supports only FORMAT TEXT, and TYPE LOGICAL, DISTRIBUTED or VALIDATE");
-      }
-    }
-    Statement statement = explain.getStatement();
-    if (statement instanceof Execute execute) {
-      PreparedStatements prepared = new PreparedStatements(request);
-      return prepared.execute(
-          prepared.text(execute.getName()),
-          execute.getParameters(),
-          (inner, bound) ->
-              explain(
-                  inner,
-                  new Explain(
-                      bound, explain.isAnalyze(), explain.isVerbose(), explain.getOptions())));
-    }
-    if (explain.isAnalyze()
-        && (statement instanceof Insert || statement instanceof CreateTableAsSelect)) {
-      Planning write = plan(request, statement);
-      return write instanceof Planned run
-          ? new Planned(run.plan(), run.columns(), run.updateType(), run.write(), true)
-          : write;
-    }
-    Analysis analysis = request.analysis();
-    RelationPlan rows =
-        analysis.query(
-            queryOf(statement)
-                .orElseThrow(
-                    () ->
-                        Errors.notSupported(
-                            statement, "EXPLAIN of " + title(statement) + " is not supported")));
-    if (explain.isAnalyze()) {
-      return planned(request, analysis, rows, true);
-    }
-    return switch (type) {
-      case VALIDATE -> Answers.rows(new RowSet("result:boolean").add(true));
-      case DISTRIBUTED ->
-          Answers.text("Query Plan", PlanText.of(planned(request, analysis, rows, false).plan()));
-      default ->
-          Answers.text("Query Plan", PhysicalPlanner.explainLogical(output(rows), analysis::table));
-    };
+  private static Output output(RelationPlan rows) {
+    return new Output(
+        rows.plan(), rows.symbols(), rows.columns().stream().map(Column::name).toList());
   }
 
   /** The query that the statement runs, if it runs one. */

@@ -7,17 +7,15 @@ import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.type.Column;
 import dev.stretto.model.type.Type;
 import dev.stretto.planner.analysis.Analysis;
-import dev.stretto.planner.analysis.Errors;
 import dev.stretto.planner.analysis.RelationPlan;
 import dev.stretto.planner.analysis.TableName;
 import dev.stretto.planner.optimizer.ColumnEstimate;
 import dev.stretto.planner.optimizer.Estimator;
-import dev.stretto.planner.optimizer.LogicalOptimizer;
-import dev.stretto.planner.optimizer.Names;
 import dev.stretto.planner.optimizer.RelationEstimate;
 import dev.stretto.planner.system.CatalogMetadata;
 import dev.stretto.planner.system.RowSet;
 import java.time.LocalDate;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** SHOW STATS: a table's statistics, or the optimizer's estimates for a query. */
@@ -33,23 +31,29 @@ final class Statistics {
   }
 
   RowSet of(ShowStats show) {
-    double count =
-        show.getRelation() instanceof com.facebook.presto.sql.tree.Table named
-            ? addTable(request.name(named.getName(), show), show)
-            : addQuery((TableSubquery) show.getRelation());
+    if (show.getRelation() instanceof TableSubquery subquery) {
+      return summed(addQuery(subquery));
+    }
+    TableName name =
+        request.name(((com.facebook.presto.sql.tree.Table) show.getRelation()).getName(), show);
+    CatalogMetadata metadata = request.metadata();
+    Optional<Table> table = metadata.table(name);
+    if (table.isPresent()) {
+      return summed(addTable(table.get()));
+    }
+    // Nothing is known of a view or a system table but its columns.
+    metadata
+        .columns(name)
+        .orElseThrow(() -> metadata.missing(name, show))
+        .forEach(column -> rows.add(column.name()));
+    return summed(null);
+  }
+
+  private RowSet summed(@Nullable Double count) {
     return rows.add(null, null, null, null, count);
   }
 
-  private double addTable(TableName name, ShowStats show) {
-    CatalogMetadata metadata = request.metadata();
-    Table table =
-        metadata
-            .table(name)
-            .orElseThrow(
-                () ->
-                    metadata.columns(name).isPresent()
-                        ? Errors.notSupported(show, "Views and system tables have no statistics")
-                        : metadata.missing(name, show));
+  private double addTable(Table table) {
     for (int i = 0; i < table.columns().size(); i++) {
       Column column = table.columns().get(i);
       Table.ColumnStatistics known = table.statistics().get(i);
@@ -70,8 +74,7 @@ final class Statistics {
     Analysis analysis = request.analysis();
     RelationPlan result = analysis.query(subquery.getQuery());
     Estimator estimator = new Estimator(analysis::table);
-    PlanNode written = StatementPlanner.output(result);
-    PlanNode plan = LogicalOptimizer.optimize(written, estimator, new Names(written));
+    PlanNode plan = StatementPlanner.optimized(result, estimator);
     RelationEstimate estimate = estimator.of(plan);
     for (int i = 0; i < result.columns().size(); i++) {
       Column column = result.columns().get(i);

@@ -5,11 +5,11 @@ import dev.stretto.catalog.Catalogs;
 import dev.stretto.catalog.Connector;
 import dev.stretto.catalog.Table;
 import dev.stretto.catalog.View;
+import dev.stretto.catalog.files.scan.Snapshot;
 import dev.stretto.model.error.StrettoException;
 import dev.stretto.model.message.Dispatching.RuntimeSnapshot;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.session.Session;
-import dev.stretto.model.table.CatalogConfig;
 import dev.stretto.model.type.Column;
 import dev.stretto.planner.analysis.Analysis;
 import dev.stretto.planner.analysis.Errors;
@@ -146,11 +146,8 @@ public final class CatalogMetadata implements Metadata {
     return runtime.get();
   }
 
-  String connectorName(String catalog) {
-    return catalogs.configs().stream()
-        .filter(config -> config.name().equals(catalog))
-        .map(CatalogConfig::connector)
-        .findFirst()
-        .orElse(SYSTEM);
+  /** False if the table's catalog promises that it has none. */
+  public boolean mayHaveNulls(TableName name) {
+    return connector(name).map(Connector::hasNulls).orElse(true);
   }
 }

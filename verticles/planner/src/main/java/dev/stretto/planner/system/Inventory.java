@@ -80,8 +80,16 @@ final class Inventory {
             });
   }
 
-  boolean isView(TableName table) {
-    return metadata.view(table).isPresent();
+  /** Adds each table's full name and its kind. */
+  void listTables(RowSet rows, String kindOfTable) {
+    tables()
+        .forEach(
+            table ->
+                rows.add(
+                    table.catalog(),
+                    table.schema(),
+                    table.name(),
+                    metadata.view(table).isPresent() ? "VIEW" : kindOfTable));
   }
 
   /** One broken file or view must not hide the rest of a catalog from a SQL browser. */

@@ -37,16 +37,7 @@ final class JdbcTables {
             new Definition(
                 "tables",
                 "table_cat,table_schem,table_name,table_type,remarks,type_cat,type_schem,type_name,self_referencing_col_name,ref_generation",
-                (inventory, rows) ->
-                    inventory
-                        .tables()
-                        .forEach(
-                            table ->
-                                rows.add(
-                                    table.catalog(),
-                                    table.schema(),
-                                    table.name(),
-                                    inventory.isView(table) ? "VIEW" : "TABLE"))),
+                (inventory, rows) -> inventory.listTables(rows, "TABLE")),
             new Definition(
                 "columns",
                 "table_cat,table_schem,table_name,column_name,data_type:bigint,type_name,column_size:bigint,buffer_length:bigint,"

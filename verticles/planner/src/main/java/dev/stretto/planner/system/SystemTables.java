@@ -49,16 +49,7 @@ final class SystemTables {
         new Definition(
             "tables",
             "table_catalog,table_schema,table_name,table_type",
-            (inventory, rows) ->
-                inventory
-                    .tables()
-                    .forEach(
-                        table ->
-                            rows.add(
-                                table.catalog(),
-                                table.schema(),
-                                table.name(),
-                                inventory.isView(table) ? "VIEW" : "BASE TABLE"))),
+            (inventory, rows) -> inventory.listTables(rows, "BASE TABLE")),
         new Definition(
             "views",
             "table_catalog,table_schema,table_name,view_owner,view_definition",
@@ -94,21 +85,22 @@ final class SystemTables {
                                 each.position(),
                                 null,
                                 "YES",
-                                each.column().type()))));
+                                each.column().type()))),
+        Definition.empty("roles", "role_name"),
+        Definition.empty("enabled_roles", "role_name"),
+        Definition.empty("applicable_roles", "grantee,grantee_type,role_name,is_grantable"),
+        Definition.empty(
+            "table_privileges",
+            "grantor,grantor_type,grantee,grantee_type,table_catalog,table_schema,table_name,privilege_type,is_grantable,with_hierarchy"));
   }
 
   private static List<Definition> metadata() {
     return List.of(
         new Definition(
             "catalogs",
-            "catalog_name,connector_id,connector_name",
+            "catalog_name,connector_id",
             (inventory, rows) ->
-                inventory
-                    .catalogs()
-                    .forEach(
-                        catalog ->
-                            rows.add(
-                                catalog, catalog, inventory.metadata().connectorName(catalog)))),
+                inventory.catalogs().forEach(catalog -> rows.add(catalog, catalog))),
         new Definition(
             "table_comments",
             "catalog_name,schema_name,table_name,comment",

@@ -45,6 +45,9 @@ final class StatisticalAggregates extends Chapter {
     derive(
         "corr" + pair, c -> ratio(ratio(c.of(0, 1, 0), root(c.of(0, 0, 0))), root(c.of(1, 1, 0))));
     derive("regr_slope" + pair, c -> ratio(c.of(0, 1, 0), c.of(1, 1, 0)));
+    for (String name : List.of("corr", "regr_slope")) {
+      aggregate("$whole_" + name + pair, FINITE.formatted("@" + name + "($0, $1)"));
+    }
     regressions(pair);
     geometricMean("(bigint) -> double");
     geometricMean("(T:floating) -> T");

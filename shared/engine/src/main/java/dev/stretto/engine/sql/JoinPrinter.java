@@ -83,7 +83,11 @@ final class JoinPrinter {
     } else if (reads(conjunct, rightColumns)) {
       conditions.add(alwaysTrue(join.keys().get(0).left()) + " = " + sql);
     } else {
-      conditions.add(sql);
+      // DuckDB would move a test of one side below the join, to rows that match nothing.
+      conditions.add(
+          FunctionTable.mayFail(conjunct)
+              ? "(CASE WHEN " + String.join(" AND ", keys) + " THEN " + sql + " END)"
+              : sql);
       hashable = false;
     }
   }

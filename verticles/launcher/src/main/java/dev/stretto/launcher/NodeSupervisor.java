@@ -9,6 +9,7 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
@@ -97,7 +98,9 @@ public final class NodeSupervisor {
           "Started {} {}{}{}",
           role.name().toLowerCase(Locale.ROOT),
           node.id(),
-          role.coordinates() ? " at " + node.uri() : "",
+          role.coordinates()
+              ? " at " + Objects.requireNonNullElseGet(settings.http().socket(), node::uri)
+              : "",
           node.clusterAddress().map(address -> ", cluster address " + address).orElse(""));
       node.drainRequested().thenRun(() -> stopRequested.complete(null));
       CompletableFuture.anyOf(stopRequested, node.orphaned()).join();

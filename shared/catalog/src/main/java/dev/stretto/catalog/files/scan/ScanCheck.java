@@ -25,7 +25,7 @@ final class ScanCheck implements ScanSource.Check {
   /** How DuckDB may start a message, with no file's name in it, when it cannot decode one. */
   private static final Pattern UNNAMED_DAMAGE =
       Pattern.compile(
-          "(Invalid|IO|Serialization|INTERNAL) Error|(?i:parquet|gzip|zstd|snappy|decompress)");
+          "(Invalid|IO|Serialization|INTERNAL) Error|(?i:malformed json|parquet|gzip|zstd|snappy|decompress)");
 
   private final Map<DataFile, Reader> files;
 

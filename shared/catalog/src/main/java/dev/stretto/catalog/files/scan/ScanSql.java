@@ -4,12 +4,12 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.stretto.catalog.ScanSource;
 import dev.stretto.catalog.files.folder.DataFile;
-import dev.stretto.catalog.files.format.ByteRange;
+import dev.stretto.catalog.files.folder.FileName;
 import dev.stretto.catalog.files.format.Opaque;
 import dev.stretto.catalog.files.format.Reader;
 import dev.stretto.catalog.files.scan.Pieces.KeyRange;
 import dev.stretto.catalog.files.scan.Pieces.Piece;
-import dev.stretto.catalog.files.text.CsvRangeReader;
+import dev.stretto.catalog.files.text.TextStream;
 import dev.stretto.engine.type.SqlText;
 import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.plan.PlanNode.Scan;
@@ -24,7 +24,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntFunction;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -96,32 +95,33 @@ public final class ScanSql {
     Map<Piece, List<Piece>> byFile =
         pieces.stream()
             .collect(Collectors.groupingBy(Piece::whole, LinkedHashMap::new, Collectors.toList()));
-    Predicate<List<Piece>> isCutText = runs -> runs.get(0).text() != null;
-    Maps.filterValues(byFile, isCutText::test).forEach(this::addStream);
-    addRowGroups(Maps.filterValues(byFile, isCutText.negate()::test));
+    Maps.filterEntries(byFile, this::isStreamed).forEach(this::addStream);
+    addRowGroups(Maps.filterEntries(byFile, file -> !isStreamed(file)));
+  }
+
+  /** DuckDB reads no part of a text file, but is the quicker for the whole of a JSON one. */
+  private boolean isStreamed(Map.Entry<Piece, List<Piece>> file) {
+    List<Piece> runs = file.getValue();
+    return runs.get(0).text() != null
+        && (state.shapes().get(file.getKey().shape()).reader().format() == FileName.Format.CSV
+            || runs.stream().mapToLong(Piece::rows).sum() < file.getKey().fileRows());
   }
 
   private void addStream(Piece file, List<Piece> runs) {
     TableState.Shape shape = state.shapes().get(file.shape());
-    List<Integer> wanted =
-        scan.columns().stream()
-            .map(shape.positions()::get)
-            .filter(Objects::nonNull)
-            .distinct()
-            .toList();
-    List<Integer> columns = wanted.isEmpty() ? List.of(0) : wanted;
-    List<ByteRange> ranges = runs.stream().map(run -> Objects.requireNonNull(run.text())).toList();
+    TextStream stream =
+        new TextStream(
+            file.file(),
+            shape.reader(),
+            scan.columns().stream()
+                .map(shape.fields()::get)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList(),
+            runs.stream().map(run -> Objects.requireNonNull(run.text())).toList());
     String name = "text_" + scan.id() + "_" + streams.size();
-    streams.put(
-        name,
-        (allocator, threads) ->
-            new CsvRangeReader(allocator, file.file(), shape.reader(), columns, ranges, threads));
-    selects.add(
-        "%s FROM (SELECT *, %s AS filename FROM %s)"
-            .formatted(
-                select(i -> value(i, shape, List.of(file))),
-                SqlText.string(file.file().path()),
-                name));
+    streams.put(name, stream);
+    selects.add(select(i -> value(i, shape, List.of(file))) + " FROM " + stream.over(name));
   }
 
   private void addRowGroups(Map<Piece, List<Piece>> byFile) {

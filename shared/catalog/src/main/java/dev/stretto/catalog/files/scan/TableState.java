@@ -9,6 +9,7 @@ import dev.stretto.catalog.files.format.Content;
 import dev.stretto.catalog.files.format.Opaque;
 import dev.stretto.catalog.files.format.Reader;
 import dev.stretto.catalog.files.format.Stored;
+import dev.stretto.catalog.files.text.TextField;
 import dev.stretto.engine.type.SqlText;
 import dev.stretto.model.error.Failure;
 import dev.stretto.model.error.StrettoException;
@@ -40,21 +41,21 @@ public record TableState(String version, List<String> partitionKeys, List<Shape>
    *
    * @param values each column's SQL over the reader's columns
    * @param refusals why a column cannot be read, which fails only the queries that need it
-   * @param positions each column's among the reader's, if the files are CSV
+   * @param fields by column, if the files are text
    */
   public record Shape(
       Reader reader,
       Map<String, String> values,
       Map<String, Failure> refusals,
-      Map<String, Integer> positions) {
+      Map<String, TextField> fields) {
     static Shape of(Content.Layout layout, List<Column> columns, DataFile example) {
       Map<String, String> values = new LinkedHashMap<>();
       Map<String, Failure> refusals = new LinkedHashMap<>();
-      Map<String, Integer> positions = new LinkedHashMap<>();
+      Map<String, TextField> fields = new LinkedHashMap<>();
       for (Column column : columns) {
         int position = layout.row().position(column.name());
-        if (position >= 0 && layout.reader().dialect() != null) {
-          positions.put(column.name(), position);
+        if (position >= 0 && layout.reader().format() != FileName.Format.PARQUET) {
+          fields.put(column.name(), TextField.of(layout.row(), position));
         }
         try {
           if (position >= 0) {
@@ -68,7 +69,7 @@ public record TableState(String version, List<String> partitionKeys, List<Shape>
           refusals.put(column.name(), Failure.of(refused.failure().code(), message));
         }
       }
-      return new Shape(layout.reader(), values, refusals, positions);
+      return new Shape(layout.reader(), values, refusals, fields);
     }
 
     String value(String column, Type type) {

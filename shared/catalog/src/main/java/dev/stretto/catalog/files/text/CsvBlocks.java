@@ -22,7 +22,9 @@ final class CsvBlocks implements Closeable {
   private static final int BLOCK_BYTES = 256 << 10;
   private static final long ONES = 0x0101010101010101L;
   private static final long LOW_BITS = 0x7f7f7f7f7f7f7f7fL;
-  private static final long GATHER = 0x0102040810204080L;
+  private static final long GATHER = 0x0002040810204081L;
+  private static final long HIGH_BYTE = 0xffL << 56;
+  private static final long LINE_FEEDS = ONES * '\n';
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -106,25 +108,35 @@ final class CsvBlocks implements Closeable {
   }
 
   private int findEnds() {
+    long delimiters = ONES * delimiter;
+    long quotes = ONES * quote;
     int count = 0;
     long inQuotes = 0;
     quoted = false;
     for (int at = 0; at < filled; at += Long.SIZE) {
       long separators = 0;
-      long quotes = 0;
+      long quoteless = -1;
       for (int offset = 0; offset < Long.SIZE; offset += Long.BYTES) {
         long word = (long) WORDS.get(bytes, at + offset);
-        separators |= bits(matches(word, delimiter) | matches(word, (byte) '\n')) << offset;
-        quotes |= matches(word, quote);
+        separators =
+            separators >>> Long.BYTES
+                | gather(~(others(word, delimiters) & others(word, LINE_FEEDS)));
+        quoteless &= others(word, quotes);
       }
-      if ((quotes != 0 && quote != 0) || inQuotes != 0) {
+      if ((quote != 0 && (quoteless | LOW_BITS) != -1) || inQuotes != 0) {
         long inside = insideQuotes(at) ^ inQuotes;
         separators &= ~inside;
         inQuotes = inside >> (Long.SIZE - 1);
         quoted = true;
       }
-      for (; separators != 0; separators &= separators - 1) {
-        ends[++count] = at + Long.numberOfTrailingZeros(separators);
+      int next = count + 1;
+      count += Long.bitCount(separators);
+      // In fours, whatever is left, since a loop that ends unforeseeably costs more than the
+      // writes.
+      for (; separators != 0; next += 4) {
+        for (int i = 0; i < 4; i++, separators &= separators - 1) {
+          ends[next + i] = at + Long.numberOfTrailingZeros(separators);
+        }
       }
     }
     return count;
@@ -134,7 +146,8 @@ final class CsvBlocks implements Closeable {
   private long insideQuotes(int at) {
     long odd = 0;
     for (int offset = 0; offset < Long.SIZE; offset += Long.BYTES) {
-      odd |= bits(matches((long) WORDS.get(bytes, at + offset), quote)) << offset;
+      odd =
+          odd >>> Long.BYTES | gather(~others((long) WORDS.get(bytes, at + offset), ONES * quote));
     }
     for (int shift = 1; shift < Long.SIZE; shift *= 2) {
       odd ^= odd << shift;
@@ -142,15 +155,15 @@ final class CsvBlocks implements Closeable {
     return odd;
   }
 
-  /** Has the high bit of each byte that is this ASCII character, and no other. */
-  private static long matches(long word, byte character) {
-    long differences = word ^ (ONES * character);
-    return ~(((differences & LOW_BITS) + LOW_BITS) | differences | LOW_BITS);
+  /** Has the high bit of each byte in which the two differ. Its other bits mean nothing. */
+  private static long others(long word, long characters) {
+    long differences = word ^ characters;
+    return ((differences & LOW_BITS) + LOW_BITS) | differences;
   }
 
-  /** The high bits of eight bytes, side by side. */
-  private static long bits(long matches) {
-    return ((matches >>> 7) * GATHER) >>> 56;
+  /** Puts the high bits of eight bytes side by side, in the highest byte. */
+  private static long gather(long word) {
+    return ((word & ~LOW_BITS) * GATHER) & HIGH_BYTE;
   }
 
   @Override

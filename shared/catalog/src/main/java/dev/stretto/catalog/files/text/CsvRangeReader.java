@@ -4,6 +4,7 @@ import com.google.common.base.Throwables;
 import dev.stretto.catalog.Background;
 import dev.stretto.catalog.files.folder.DataFile;
 import dev.stretto.catalog.files.format.ByteRange;
+import dev.stretto.catalog.files.format.Dialect;
 import dev.stretto.catalog.files.format.Reader;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -24,9 +25,13 @@ import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Streams some columns of a CSV file that has been cut, as text: a batch for each range. */
-public final class CsvRangeReader extends ArrowReader {
-  private final DataFile file;
-  private final Reader reader;
+final class CsvRangeReader extends ArrowReader {
+  /**
+   * @param columns those to read: at least one, by position; they are named as a reader's are
+   */
+  record Rows(DataFile file, Dialect dialect, int width, List<Integer> columns) {}
+
+  private final Rows source;
   private final List<Integer> columns;
   private final Iterator<ByteRange> ranges;
   private final int threads;
@@ -37,20 +42,12 @@ public final class CsvRangeReader extends ArrowReader {
   private long bytesRead;
 
   /**
-   * @param columns at least one, by position; they are named as the reader's are
    * @param threads how many ranges may be read at once, since DuckDB asks for one batch at a time
    */
-  public CsvRangeReader(
-      BufferAllocator allocator,
-      DataFile file,
-      Reader reader,
-      List<Integer> columns,
-      List<ByteRange> ranges,
-      int threads) {
+  CsvRangeReader(BufferAllocator allocator, Rows source, List<ByteRange> ranges, int threads) {
     super(allocator);
-    this.file = file;
-    this.reader = reader;
-    this.columns = columns;
+    this.source = source;
+    this.columns = source.columns();
     this.ranges = ranges.iterator();
     this.threads = threads;
   }
@@ -89,8 +86,7 @@ public final class CsvRangeReader extends ArrowReader {
   private List<List<CsvColumn>> read(ByteRange range) {
     List<List<CsvColumn>> found =
         Stream.<List<CsvColumn>>generate(ArrayList::new).limit(columns.size()).toList();
-    try (CsvBlocks blocks =
-        new CsvBlocks(file, Objects.requireNonNull(reader.dialect()), reader.columns(), range)) {
+    try (CsvBlocks blocks = new CsvBlocks(source.file(), source.dialect(), source.width(), range)) {
       while (blocks.next()) {
         for (int i = 0; i < columns.size(); i++) {
           found.get(i).add(new CsvColumn(blocks, columns.get(i)));
@@ -101,7 +97,7 @@ public final class CsvRangeReader extends ArrowReader {
       }
       return found;
     } catch (IOException e) {
-      throw TextBytes.damaged(file, e);
+      throw TextBytes.damaged(source.file(), e);
     }
   }
 

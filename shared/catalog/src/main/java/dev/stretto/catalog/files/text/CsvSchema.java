@@ -69,26 +69,8 @@ final class CsvSchema {
         layouts.computeIfAbsent(
             new LayoutKey(sample.reader(), sample.header),
             unseen -> new Content.Layout(sample.reader(), row(sample)));
-    Content whole =
-        TextTables.content(layout, sample.rows, sample.share, List.copyOf(sample.columns.values()));
-    return sample.parts.isEmpty()
-        ? whole
-        : new Content(layout, rowGroups(sample.parts, whole.rowGroups().get(0)), whole.sampler());
-  }
-
-  private static List<Content.RowGroup> rowGroups(
-      List<CsvCuts.Part> parts, Content.RowGroup whole) {
-    List<Content.ColumnChunk> chunks =
-        whole.chunks().stream()
-            .map(chunk -> new Content.ColumnChunk(null, -1, chunk.bytes() / parts.size()))
-            .toList();
-    List<Content.RowGroup> groups = new ArrayList<>();
-    long firstRow = 0;
-    for (CsvCuts.Part part : parts) {
-      groups.add(new Content.RowGroup(firstRow, part.rows(), chunks, part.bytes()));
-      firstRow += part.rows();
-    }
-    return groups;
+    return TextTables.content(
+        layout, sample.rows, sample.share, sample.parts, List.copyOf(sample.columns.values()));
   }
 
   private Stored row(CsvSample sample) {

@@ -13,14 +13,17 @@ import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.google.common.primitives.Doubles;
 import dev.stretto.catalog.files.folder.DataFile;
+import dev.stretto.catalog.files.format.Dialect;
 import io.airlift.compress.MalformedInputException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import java.util.Optional;
 
 /** The keys and values of one JSON file, as its rows show them. */
 @JsonAutoDetect(fieldVisibility = Visibility.ANY, isGetterVisibility = Visibility.NONE)
 final class JsonSample {
+  private static final String BY_LINE = "newline_delimited";
   private static final JsonFactory JSON =
       JsonFactory.builder()
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -32,7 +35,10 @@ final class JsonSample {
   long rows;
 
   /** DuckDB's name for how the objects are laid out. It reads only one to a line in parallel. */
-  String format = "newline_delimited";
+  String format = BY_LINE;
+
+  /** None unless the file has been cut. */
+  List<CsvCuts.Part> parts = List.of();
 
   @JsonCreator
   private JsonSample(@JsonProperty("share") double share) {
@@ -58,6 +64,9 @@ final class JsonSample {
       throw TextBytes.damaged(file, e);
     }
     sample.root.finish(sample.share == 1);
+    if (sample.share == 1 && sample.format.equals(BY_LINE)) {
+      sample.parts = CsvCuts.of(file, Dialect.LINES, 1, 1, sample.rows);
+    }
     return sample.rows == 0 ? Optional.empty() : Optional.of(sample);
   }
 

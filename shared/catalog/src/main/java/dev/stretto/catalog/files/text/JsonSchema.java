@@ -94,6 +94,7 @@ final class JsonSchema {
         layouts.computeIfAbsent(reader, unseen -> new Content.Layout(reader, row)),
         sample.rows,
         sample.share,
+        sample.parts,
         merged.fields.keySet().stream()
             .map(key -> sample.root.fields.getOrDefault(key, ABSENT).scalars)
             .toList());

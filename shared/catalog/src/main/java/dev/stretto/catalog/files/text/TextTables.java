@@ -155,17 +155,28 @@ public final class TextTables {
   }
 
   static Content content(
-      Content.Layout layout, long sampledRows, double share, List<Evidence> columns) {
+      Content.Layout layout,
+      long sampledRows,
+      double share,
+      List<CsvCuts.Part> parts,
+      List<Evidence> columns) {
+    double groupsRead = share * Math.max(1, parts.size());
     List<Content.ColumnChunk> chunks =
         columns.stream()
-            .map(column -> new Content.ColumnChunk(null, -1, (long) (column.bytes / share)))
+            .map(column -> new Content.ColumnChunk(null, -1, (long) (column.bytes / groupsRead)))
             .toList();
+    List<Content.RowGroup> groups = new ArrayList<>();
+    long firstRow = 0;
+    for (CsvCuts.Part part : parts) {
+      groups.add(new Content.RowGroup(firstRow, part.rows(), chunks, part.bytes()));
+      firstRow += part.rows();
+    }
+    if (parts.isEmpty() && (sampledRows > 0 || share < 1)) {
+      groups.add(new Content.RowGroup(0, Math.max(1, (long) (sampledRows / share)), chunks, null));
+    }
     return new Content(
         layout,
-        sampledRows == 0 && share == 1
-            ? List.of()
-            : List.of(
-                new Content.RowGroup(0, Math.max(1, (long) (sampledRows / share)), chunks, null)),
+        groups,
         sorted ->
             IntStream.range(0, columns.size())
                 .boxed()

@@ -14,14 +14,15 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files large enough to be cut, whose rows must come back as DuckDB's own reader gives them. */
-class LargeCsvTest extends FolderTest {
+class LargeTextTest extends FolderTest {
   private static final int ROWS = 60_000;
-  private static final String DIGEST = "SELECT count(*), sum(hash(COLUMNS(*), out_0)) FROM t";
+  private static final String DIGEST = "SELECT sum(hash(t) >> 24) FROM t";
   private static final List<String> NOTES =
       List.of(
           "",
@@ -50,14 +51,35 @@ class LargeCsvTest extends FolderTest {
   }
 
   /** Compressed files are never cut. */
-  private List<Split> writeBoth(String content) throws IOException {
-    text("t.csv", content);
-    try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file("whole.csv.gz")))) {
+  private List<Split> writeBoth(String extension, String content) throws IOException {
+    text("t." + extension, content);
+    try (OutputStream out =
+        new GZIPOutputStream(Files.newOutputStream(file("whole." + extension + ".gz")))) {
       out.write(content.getBytes(StandardCharsets.UTF_8));
     }
-    assertThat(query(Scans.of(table("t")), DIGEST))
-        .isEqualTo(query(Scans.of(table("whole")), DIGEST));
-    return Scans.splits(connector, Scans.of(table("t")));
+    Scan scan = Scans.of(table("t"));
+    List<Split> splits = Scans.splits(connector, scan);
+    long digest =
+        splits.stream()
+            .mapToLong(split -> Long.parseLong(query(scan, List.of(split), DIGEST).get(0)))
+            .sum();
+    assertThat(query(Scans.of(table("whole")), DIGEST)).containsExactly(Long.toString(digest));
+    return splits;
+  }
+
+  @Test
+  void tasksShareAJsonLinesFile() throws IOException {
+    List<String> values =
+        List.of(
+            "\"It's\": \"a\\nb \\u00e9\", \"mixed\": 1.50, \"geo\": {\"Lat\": 1e2, \"tags\": [[1], null]}",
+            "\"mixed\": {\"a\": [true]}, \"day\": \"2024-01-31\", \"geo\": null, \"x\": NaN",
+            "\"It's\": \"\", \"mixed\": \"text\", \"geo\": {}, \"x\": 0.1234567890123456789");
+    String rows =
+        IntStream.range(0, ROWS)
+            .mapToObj(row -> "{\"id\": " + row + ", " + values.get(row % values.size()) + "}\r\n")
+            .collect(Collectors.joining());
+
+    assertThat(writeBoth("jsonl", rows)).hasSizeGreaterThan(1);
   }
 
   @ParameterizedTest
@@ -69,7 +91,7 @@ class LargeCsvTest extends FolderTest {
   void tasksShareAFileWithQuotedLineBreaks(String before, String after, boolean crlf)
       throws IOException {
     List<Split> splits =
-        writeBoth((before + body(NOTES) + after).replace("~", crlf ? "\r\n" : "\n"));
+        writeBoth("csv", (before + body(NOTES) + after).replace("~", crlf ? "\r\n" : "\n"));
 
     Scan scan = Scans.of(table("t"));
     assertThat(splits).hasSizeGreaterThan(1);
@@ -85,6 +107,6 @@ class LargeCsvTest extends FolderTest {
   void anIrregularFileIsLeftWhole(String rows) throws IOException {
     String content = "id,note,price,rest~" + body(List.of("plain")) + "~" + rows + "~3,c,,z~";
 
-    assertThat(writeBoth(content.replace("~", "\n"))).hasSize(1);
+    assertThat(writeBoth("csv", content.replace("~", "\n"))).hasSize(1);
   }
 }

@@ -135,6 +135,9 @@ class FolderLayoutTest extends FolderTest {
     parquet("mixed/part.parquet", "SELECT 1 AS a");
     text("mixed/export.csv", "a\n1\n");
     text("empty/_SUCCESS", "");
+    parquet("iceberg/data/part.parquet", "SELECT 1 AS a");
+    text("iceberg/metadata/00001-5e1f.metadata.json", "{}");
+    assertThatThrownBy(() -> table("iceberg")).hasMessageContaining("Iceberg");
     assertThatThrownBy(() -> table("delta")).hasMessageContaining("Delta Lake");
     assertThatThrownBy(() -> table("mixed")).hasMessageContainingAll("mixes formats", "export.csv");
     assertThatThrownBy(() -> table("empty")).hasMessageContaining("holds no data");

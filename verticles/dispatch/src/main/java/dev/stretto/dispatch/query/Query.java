@@ -68,6 +68,11 @@ public final class Query {
     }
   }
 
+  /** Tells of the end of an earlier plan's stages and tasks, which no longer count. */
+  void announce(QueryProgress news) {
+    observer.progressed(this, news);
+  }
+
   void setResourceGroup(String group) {
     resourceGroup = group;
   }

@@ -41,10 +41,10 @@ public final class QueryRun {
 
   private final Services services;
   private final Query query;
-  private final RowEncoder.Factory format;
+
   private final Deadlines deadlines;
   private final GroupPlace place;
-  private final ResultQueue results = new ResultQueue();
+  private final ResultQueue results;
   private final Promise<Void> released = Promise.promise();
   private final Promise<Void> drained = Promise.promise();
   private final Promise<Void> forgotten = Promise.promise();
@@ -55,7 +55,7 @@ public final class QueryRun {
   private @Nullable Execution discarded;
 
   private @Nullable Outcome outcome;
-  private @Nullable RowEncoder encoder;
+
   private boolean started;
 
   private boolean planning;
@@ -68,7 +68,7 @@ public final class QueryRun {
   QueryRun(Services services, Query query, RowEncoder.Factory format) {
     this.services = services;
     this.query = query;
-    this.format = format;
+    this.results = new ResultQueue(services.encoders(), format, this::encoded);
     this.place = new GroupPlace(services, query);
     this.deadlines = new Deadlines(services, query, this::fail, this::abandon);
     deadlines.arm();
@@ -187,10 +187,9 @@ public final class QueryRun {
     failIfExecutionHas();
   }
 
-  private RowEncoder describe(Outcome known) {
+  private void describe(Outcome known) {
     outcome = known;
-    encoder = format.create(known.columns());
-    return encoder;
+    results.expect(known.columns());
   }
 
   private void fetch() {
@@ -203,6 +202,8 @@ public final class QueryRun {
     if (execution != null && execution.id().equals(news.query())) {
       query.record(news);
       place.charge().ifPresent(this::fail);
+    } else {
+      query.announce(news);
     }
   }
 
@@ -219,11 +220,7 @@ public final class QueryRun {
       }
       return;
     }
-    if (encoder != null) {
-      for (byte[] page : rows.pages()) {
-        enqueue(services.encoders().page(encoder, page), page.length);
-      }
-    }
+    results.addPages(rows.pages());
     if (rows.last()) {
       finishExecution(running, rows.written());
     }
@@ -267,25 +264,22 @@ public final class QueryRun {
     if (query.state().isDone()) {
       return;
     }
-    RowEncoder rows =
-        describe(
-            new Outcome(
-                answered.columns(),
-                answered.updateType(),
-                answered.updateCount(),
-                answered.changes()));
+    describe(
+        new Outcome(
+            answered.columns(), answered.updateType(), answered.updateCount(), answered.changes()));
     committing = hasTakenEffect();
     query.moveTo(QueryState.FINISHING, null);
     place.leave();
-    enqueue(services.encoders().literals(rows, answered.rows()), 0);
+    results.addLiterals(answered.rows());
     results.seal();
     advance();
   }
 
-  private void enqueue(Future<byte[]> encoded, int sourceBytes) {
-    results.add(encoded, sourceBytes);
-    if (!encoded.succeeded()) {
-      encoded.onComplete(chunk -> advance(), this::fail);
+  private void encoded(byte[] chunk, @Nullable Throwable failure) {
+    if (failure == null) {
+      advance();
+    } else {
+      fail(failure);
     }
   }
 

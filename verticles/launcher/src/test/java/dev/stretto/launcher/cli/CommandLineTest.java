@@ -41,6 +41,31 @@ class CommandLineTest {
   }
 
   @Test
+  void theConfFileNamesCatalogsAndSaysWhichAreWritable(@TempDir Path root) throws IOException {
+    Path raw = Files.createDirectory(root.resolve("raw"));
+    Path clean = Files.createDirectory(root.resolve("clean"));
+    Files.writeString(raw.resolve("pets.tsv"), "name\tlegs\nRex\t4\n");
+    Path conf =
+        Files.writeString(
+            root.resolve("conf.yaml"),
+            """
+            catalogs:
+              inbox: {schemas: {raw: '%s'}}
+              lake: {writable: true, schemas: {clean: '%s'}}
+            """
+                .formatted(raw, clean));
+
+    Run run =
+        run(
+            "query",
+            "--conf=" + conf,
+            "--format=csv",
+            "CREATE TABLE lake.clean.pets AS SELECT * FROM inbox.raw.pets; SELECT * FROM lake.clean.pets; DROP TABLE inbox.raw.pets");
+    assertThat(run.out()).endsWith("name,legs\nRex,4\n");
+    assertThat(run.err()).contains("'inbox' is read-only");
+  }
+
+  @Test
   void statementsShareASession() {
     assertThat(
             remote(

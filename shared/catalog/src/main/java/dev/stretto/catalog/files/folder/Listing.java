@@ -156,11 +156,18 @@ public final class Listing {
     }
   }
 
+  private static StrettoException logged(Path table, String format) {
+    return new StrettoException(
+        ErrorCode.NOT_SUPPORTED,
+        table + " is a table in " + format + " format, which is not supported");
+  }
+
   private boolean holdsData(Path folder, String name) {
     if (LOGGED.containsKey(name)) {
-      throw new StrettoException(
-          ErrorCode.NOT_SUPPORTED,
-          folder + " is a " + LOGGED.get(name) + " table, which is not supported");
+      throw logged(folder, LOGGED.get(name));
+    }
+    if (name.endsWith(".metadata.json") && folder.endsWith("metadata") && !open.isEmpty()) {
+      throw logged(folder.resolve("..").normalize(), "Iceberg");
     }
     boolean data = !FileName.hidden(name) && !isNote(name) && counts.test(name);
     if (data && name.indexOf('\uFFFD') >= 0) {

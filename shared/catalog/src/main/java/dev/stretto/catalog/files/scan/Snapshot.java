@@ -5,7 +5,6 @@ import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.stretto.catalog.Table;
 import dev.stretto.catalog.files.folder.DataFile;
-import dev.stretto.catalog.files.folder.FileName;
 import dev.stretto.catalog.files.folder.Listing;
 import dev.stretto.catalog.files.format.Content;
 import dev.stretto.catalog.files.format.Opaque;
@@ -146,7 +145,7 @@ public final class Snapshot {
   }
 
   boolean isParquet() {
-    return layouts.stream().allMatch(layout -> layout.reader().format() == FileName.Format.PARQUET);
+    return shapes.stream().allMatch(TableState.Shape::isParquet);
   }
 
   List<Column> columns() {

@@ -72,6 +72,11 @@ public record TableState(String version, List<String> partitionKeys, List<Shape>
       return new Shape(layout.reader(), values, refusals, fields);
     }
 
+    @JsonIgnore
+    public boolean isParquet() {
+      return reader.format() == FileName.Format.PARQUET;
+    }
+
     String value(String column, Type type) {
       Failure refusal = refusals.get(column);
       if (refusal != null) {
@@ -80,11 +85,6 @@ public record TableState(String version, List<String> partitionKeys, List<Shape>
       String value = values.get(column);
       return value == null ? SqlText.cast("NULL", type) : value;
     }
-  }
-
-  @JsonIgnore
-  public boolean isParquet() {
-    return shapes.stream().allMatch(shape -> shape.reader().format() == FileName.Format.PARQUET);
   }
 
   public static TableState of(TableHandle handle) {

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.base.Throwables;
 import de.siegmar.fastcsv.reader.CsvParseException;
-import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.stretto.catalog.files.folder.DataFile;
 import dev.stretto.catalog.files.folder.FileName;
@@ -19,20 +18,14 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The dialect and columns of one CSV file, as its head and rows show them. */
 @JsonAutoDetect(fieldVisibility = Visibility.ANY, isGetterVisibility = Visibility.NONE)
 final class CsvSample {
-  private static final int SNIFFED_RECORDS = 100;
-  private static final String DELIMITERS = ",;\t|";
-  private static final Pattern NEWLINE = Pattern.compile("\r\n|\r|\n");
-
   final Map<String, Evidence> columns = new LinkedHashMap<>();
   final Dialect dialect;
   final CsvHeader header;
@@ -51,7 +44,7 @@ final class CsvSample {
       CsvHeader header,
       List<CsvRecord> start,
       TextOptions options) {
-    String newline = newline(head.text(), start, header);
+    String newline = CsvSyntax.newline(head.text(), start, header);
     boolean backslashes = Boolean.TRUE.equals(options.backslashEscapes());
     this.dialect = dialect;
     this.header = header;
@@ -102,7 +95,7 @@ final class CsvSample {
     CsvRows data = new CsvRows(file, header, dialect.delimiter(), options);
     try (CsvText text = new CsvText(file, head.open(file), options)) {
       data.read(
-          parser(head.text(), dialect.delimiter(), dialect.quote(), strict)
+          CsvSyntax.parser(head.text(), dialect.delimiter(), dialect.quote(), strict)
               .build(new CsvFields(data.columns, header.cells().get(0)), text)
               .iterator(),
           share == 1);
@@ -123,10 +116,15 @@ final class CsvSample {
             : raw;
     try {
       char delimiter =
-          options.delimiter() != null ? options.delimiter() : delimiter(file, head, quote);
-      List<CsvRecord> records = start(head, delimiter, quote);
+          options.delimiter() != null
+              ? options.delimiter()
+              : CsvSyntax.delimiter(file, head, quote);
+      List<CsvRecord> records = CsvSyntax.start(head, delimiter, quote);
       return CsvHeader.find(
-              file, records, head.whole() || records.size() == SNIFFED_RECORDS - 1, options)
+              file,
+              records,
+              head.whole() || records.size() == CsvSyntax.SNIFFED_RECORDS - 1,
+              options)
           .filter(header -> head.whole() || header.skipped() < records.size())
           .map(
               header ->
@@ -149,91 +147,6 @@ final class CsvSample {
             + Throwables.getCausalChain(cause).stream()
                 .map(Throwable::getMessage)
                 .collect(Collectors.joining(": ")));
-  }
-
-  private static CsvReader.CsvReaderBuilder parser(char delimiter, char quote) {
-    return CsvReader.builder()
-        .fieldSeparator(delimiter)
-        .quoteCharacter(quote == '\0' ? '\uffff' : quote)
-        .commentCharacter('\ufffe')
-        .skipEmptyLines(false)
-        .allowExtraFields(true)
-        .allowMissingFields(true)
-        .allowExtraCharsAfterClosingQuote(true);
-  }
-
-  private static CsvReader.CsvReaderBuilder parser(
-      String text, char delimiter, char quote, boolean strict) {
-    boolean spacedQuotes = delimiter != '\t' && text.contains(delimiter + " " + quote);
-    return parser(delimiter, quote)
-        .trimWhitespacesAroundQuotes(spacedQuotes)
-        .allowExtraCharsAfterClosingQuote(!spacedQuotes && !strict);
-  }
-
-  private static List<CsvRecord> start(TextBytes.Head head, char delimiter, char quote) {
-    List<CsvRecord> records =
-        parser(head.text(), delimiter, quote, false).ofCsvRecord(head.text()).stream()
-            .limit(SNIFFED_RECORDS)
-            .toList();
-    return head.whole() || records.isEmpty() ? records : records.subList(0, records.size() - 1);
-  }
-
-  /**
-   * Decimal commas cut rows as evenly as the real delimiter, so ties go to the rarer characters.
-   */
-  private static char delimiter(DataFile file, TextBytes.Head head, char quote) {
-    char best =
-        file.path().toLowerCase(Locale.ROOT).matches(".*\\.(tsv|tab)(\\.\\w+)?") ? '\t' : ',';
-    long bestScore = 1;
-    for (char delimiter : DELIMITERS.toCharArray()) {
-      long score = head.text().indexOf(delimiter) < 0 ? 0 : score(head, delimiter, quote);
-      if (score >= bestScore) {
-        best = delimiter;
-        bestScore = score;
-      }
-    }
-    return best;
-  }
-
-  /** Highest if it cuts most lines into the same number of fields, a header among them. */
-  private static long score(TextBytes.Head head, char delimiter, char quote) {
-    List<CsvRecord> records;
-    try {
-      records = start(head, delimiter, quote);
-    } catch (CsvParseException notThisOne) {
-      return 0;
-    }
-    int width = CsvHeader.usualWidth(records);
-    List<CsvRecord> even =
-        records.stream().filter(record -> record.getFieldCount() == width).toList();
-    if (width == 1 || CsvHeader.startsWithLoneName(records)) {
-      return 0;
-    }
-    boolean headed =
-        width > 2 || even.get(0) == records.get(0) || even.stream().anyMatch(CsvHeader::isText);
-    // The wrong delimiter cuts through quoted fields, and leaves their quotes in the pieces.
-    long clean = even.stream().filter(record -> !endsAnyFieldWith(record, quote)).count();
-    return headed ? (even.size() + clean) * 100_000 + (delimiter == ',' ? width : width + 1) : 0;
-  }
-
-  private static boolean endsAnyFieldWith(CsvRecord record, char quote) {
-    return record.getFields().stream().anyMatch(field -> field.endsWith(String.valueOf(quote)));
-  }
-
-  /** DuckDB would go by the first line break, even one inside quotes. */
-  private static String newline(String text, List<CsvRecord> records, CsvHeader header) {
-    int next = Math.max(1, header.skipped());
-    long line =
-        next < records.size()
-            ? records.get(next).getStartingLineNumber() - 1
-            : text.lines().count();
-    return NEWLINE
-        .matcher(text)
-        .results()
-        .limit(line)
-        .reduce((first, last) -> last)
-        .map(found -> found.group())
-        .orElse("\n");
   }
 
   Reader reader() {
@@ -290,7 +203,7 @@ final class CsvSample {
 
   /** The first line with this value in this column, or zero. */
   static long lineOf(InputStream in, Dialect dialect, int column, String value) {
-    return parser(dialect.delimiter(), dialect.quote()).ofCsvRecord(in).stream()
+    return CsvSyntax.parser(dialect.delimiter(), dialect.quote()).ofCsvRecord(in).stream()
         .skip(dialect.skipped())
         .filter(record -> column < record.getFieldCount() && record.getField(column).equals(value))
         .mapToLong(CsvRecord::getStartingLineNumber)

@@ -73,7 +73,8 @@ public final class FilesWriter implements TableWriter {
     TableHandle handle = table.handle();
     TableState state = TableState.of(handle);
     Path folder = existing(handle.schema(), handle.name());
-    if (!Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS) || !state.isParquet()) {
+    if (!Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)
+        || !state.shapes().stream().allMatch(TableState.Shape::isParquet)) {
       throw new StrettoException(
           ErrorCode.NOT_SUPPORTED,
           "Cannot insert into " + handle + ", which is not a folder of Parquet files");

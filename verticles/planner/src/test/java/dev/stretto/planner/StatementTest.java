@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.stretto.model.message.Json;
 import dev.stretto.model.message.Planning.Planned;
 import dev.stretto.model.message.Planning.SessionChange;
+import dev.stretto.model.plan.PlanNode;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -55,6 +56,15 @@ class StatementTest {
         .containsExactly(List.of("1", "?", "b"));
     assertThat(rows("EXECUTE IMMEDIATE 'SELECT ''it''''s'', ?' USING -7"))
         .containsExactly(List.of("it's", "-7"));
+    assertThat(
+            Statements.nodes(
+                    "EXECUTE IMMEDIATE 'WITH t AS (SELECT * FROM region WHERE name = ?)\nSELECT 1 FROM t WHERE regionkey = ?' USING 'ASIA', 2",
+                    PlanNode.Scan.class)
+                .get(0)
+                .constraint())
+        .containsOnlyKeys("name", "regionkey");
+    assertThat(rows("DESCRIBE INPUT p", "WITH t AS (SELECT 1 WHERE ? = 1) SELECT ? = true FROM t"))
+        .containsExactly(List.of("0", "integer"), List.of("1", "boolean"));
     assertThat(refusal("EXECUTE IMMEDIATE 'SELECT ?'").message())
         .contains("expected 1 but found 0");
   }

@@ -106,13 +106,9 @@ record WindowPrinter(Statement statement, PlanNode.Window window) {
   }
 
   private String distance(String amount, Type type) {
-    if (window.order().get(0).symbol().type().kind() == type.kind()) {
-      return amount;
-    }
-    return switch (type.kind()) {
-      case INTERVAL_DAY_TO_SECOND -> "to_microseconds(" + amount + " * 1000)";
-      case INTERVAL_YEAR_TO_MONTH -> "to_months(" + amount + ")";
-      default -> amount;
-    };
+    return type.is(Type.Kind.INTERVAL_DAY_TO_SECOND)
+            && !window.order().get(0).symbol().type().equals(type)
+        ? "to_microseconds(" + amount + " * 1000)"
+        : amount;
   }
 }

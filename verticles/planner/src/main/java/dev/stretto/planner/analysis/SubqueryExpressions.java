@@ -80,6 +80,7 @@ final class SubqueryExpressions {
                 "Value expression and result of subquery must be of the same type",
                 List.of(written, rows.symbols().get(0)))
             .get(0);
+    analysis.parameters().observe(List.of(value), List.of(operand));
     if (form != Subquery.Form.IN) {
       Typing.requireOrderable(node, operand.type(), "a quantified comparison");
     }

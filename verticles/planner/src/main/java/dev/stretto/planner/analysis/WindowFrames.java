@@ -97,6 +97,10 @@ final class WindowFrames {
         Typing.operator(earlier ? Operators.SUBTRACT : Operators.ADD, "RANGE", key, offset);
     Expr low = earlier ? reached : key;
     Expr high = earlier ? key : reached;
+    // DuckDB would count months in UTC, and takes a frame of a month for one of 30 days.
+    if (offset.type().is(Kind.INTERVAL_YEAR_TO_MONTH) && !key.type().equals(offset.type())) {
+      return Forms.coalesce(Typing.operator(Operators.SUBTRACT, "RANGE", high, low), ONE_DAY);
+    }
     if (key.type().is(Kind.TIME) || key.type().is(Kind.TIME_WITH_TIME_ZONE)) {
       // Presto wraps such a bound around the clock, and its frame then lacks even the current row.
       String complaint =
@@ -110,11 +114,7 @@ final class WindowFrames {
           Forms.fail(ErrorCode.NOT_SUPPORTED, complaint, offset.type()),
           offset);
     }
-    // Months are counted on the calendar of the value's own zone.
-    return key.type().is(Kind.TIMESTAMP_WITH_TIME_ZONE)
-            && offset.type().is(Kind.INTERVAL_YEAR_TO_MONTH)
-        ? Forms.coalesce(Typing.operator(Operators.SUBTRACT, "RANGE", high, low), ONE_DAY)
-        : offset;
+    return offset;
   }
 
   private static Expr checked(Expr offset, Node where) {

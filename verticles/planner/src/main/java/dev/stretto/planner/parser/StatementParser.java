@@ -12,6 +12,7 @@ import com.facebook.presto.sql.tree.Expression;
 import com.facebook.presto.sql.tree.Statement;
 import com.facebook.presto.sql.tree.StringLiteral;
 import dev.stretto.model.error.ErrorCode;
+import dev.stretto.model.error.Failure;
 import dev.stretto.model.error.StrettoException;
 import dev.stretto.planner.analysis.Cancellation;
 import dev.stretto.planner.analysis.Errors;
@@ -94,8 +95,12 @@ public final class StatementParser {
         .strip();
   }
 
-  public static int parameterCount(String sql) {
-    return (int) tokens(sql).filter(token -> token.getText().equals("?")).count();
+  /** Where the question marks stand, in order. */
+  public static List<Failure.Position> parameterPlaces(String sql) {
+    return tokens(sql)
+        .filter(token -> token.getText().equals("?"))
+        .map(token -> new Failure.Position(token.getLine(), token.getCharPositionInLine() + 1))
+        .toList();
   }
 
   private static String after(String sql, Token token) {

@@ -12,7 +12,6 @@ import com.facebook.presto.sql.tree.Prepare;
 import com.facebook.presto.sql.tree.Query;
 import com.facebook.presto.sql.tree.Statement;
 import dev.stretto.model.error.ErrorCode;
-import dev.stretto.model.error.StrettoException;
 import dev.stretto.model.message.Planning;
 import dev.stretto.model.message.Planning.Answered;
 import dev.stretto.model.message.Planning.SessionChange;
@@ -80,14 +79,8 @@ final class PreparedStatements {
       String sql, List<Expression> written, BiFunction<Request, Statement, Planning> planner) {
     Statement statement = StatementParser.parse(sql);
     requirePreparable(statement);
-    int expected = StatementParser.parameterCount(sql);
-    if (expected != written.size()) {
-      throw new StrettoException(
-          ErrorCode.SYNTAX_ERROR,
-          "Incorrect number of parameters: expected " + expected + " but found " + written.size());
-    }
     List<Expr> values = written.stream().map(request.analysis()::constant).toList();
-    return planner.apply(request.inner(sql, Parameters.of(values)), statement);
+    return planner.apply(request.inner(sql, Parameters.of(sql, values)), statement);
   }
 
   private static void requirePreparable(Statement statement) {
@@ -100,12 +93,11 @@ final class PreparedStatements {
   }
 
   private Answered inputs(String sql) {
-    Parameters parameters = Parameters.unbound();
+    Parameters parameters = Parameters.unbound(sql);
     StatementPlanner.queryOf(StatementParser.parse(sql))
         .ifPresent(request.inner(sql, parameters).analysis()::query);
     RowSet rows = new RowSet("Position:integer,Type");
-    int count = StatementParser.parameterCount(sql);
-    for (int position = 0; position < count; position++) {
+    for (int position = 0; position < parameters.count(); position++) {
       rows.add(position, parameters.expectedType(position));
     }
     return Answers.rows(rows);
@@ -116,7 +108,7 @@ final class PreparedStatements {
     RowSet rows =
         new RowSet("Column Name,Catalog,Schema,Table,Type,Type Size:integer,Aliased:boolean");
     if (statement instanceof Query query) {
-      RelationPlan result = request.inner(sql, Parameters.unbound()).analysis().query(query);
+      RelationPlan result = request.inner(sql, Parameters.unbound(sql)).analysis().query(query);
       List<Column> columns = result.columns();
       for (int i = 0; i < columns.size(); i++) {
         Field field = result.fields().get(i);

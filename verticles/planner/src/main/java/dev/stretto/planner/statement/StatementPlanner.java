@@ -28,7 +28,6 @@ import dev.stretto.planner.optimizer.Names;
 import dev.stretto.planner.parser.StatementParser;
 import dev.stretto.planner.system.CatalogMetadata;
 import dev.stretto.planner.system.TableLookups;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
@@ -62,7 +61,7 @@ public final class StatementPlanner {
             message,
             Namespace.of(session, catalogs),
             new CatalogMetadata(catalogs, lookups, () -> runtime.apply(session.user())),
-            Parameters.of(List.of()));
+            Parameters.none());
     Optional<StatementParser.Immediate> immediate = StatementParser.immediate(message.sql());
     return immediate.isPresent()
         ? new PreparedStatements(request)

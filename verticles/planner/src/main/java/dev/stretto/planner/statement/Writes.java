@@ -114,7 +114,7 @@ public final class Writes {
     TableName name = request.name(create.getName(), create);
     TableWriter writer = targets.writer(name, create);
     String sql = StatementParser.textAfter(request.message().sql(), SqlBaseLexer.AS);
-    if (StatementParser.parameterCount(sql) > 0) {
+    if (!StatementParser.parameterPlaces(sql).isEmpty()) {
       throw Errors.invalid(create, "A view cannot have parameters");
     }
     TableWrites.storable(request.analysis().definition(name, create.getQuery()), create);

@@ -51,6 +51,11 @@ public final class Forms {
     return not(Exprs.predicate(Operators.DISTINCT_FROM, left, right));
   }
 
+  /** Tells the two zeros apart. */
+  static Expr bits(Expr floating) {
+    return new Call(Operators.BITS, List.of(floating), Type.BIGINT);
+  }
+
   public static Expr greater(Expr left, Expr right) {
     return Exprs.predicate(Operators.GREATER, left, right);
   }

@@ -14,6 +14,7 @@ import dev.stretto.model.plan.PlanNode.Project;
 import dev.stretto.model.plan.PlanNode.Sort;
 import dev.stretto.model.plan.PlanNode.Unnest;
 import dev.stretto.model.plan.Plans;
+import dev.stretto.model.type.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -134,16 +135,35 @@ public final class LateralJoins {
     }
   }
 
-  private Domain domain(PlanNode outer, PlanNode subquery) {
+  private Domain domain(PlanNode plain, PlanNode subquery) {
+    Set<Symbol> keys = Subplans.correlation(subquery);
+    keys.retainAll(Set.copyOf(plain.outputs()));
+    // Equal values may still give different answers: two zeros, or one instant in two zones.
+    Map<Symbol, Expr> spellings = new LinkedHashMap<>();
+    keys.forEach(
+        key ->
+            spelling(key)
+                .ifPresent(value -> spellings.put(names.symbol("spelling", value.type()), value)));
+    keys.addAll(spellings.keySet());
+    PlanNode outer = Plans.extend(plain, spellings);
     Reusable rows = new Reusable(Renamer.copy(outer, names), names);
     PlanNode first = rows.use();
     PlanNode second = rows.use();
     Map<Symbol, Symbol> read = Plans.pair(outer.outputs(), second.outputs());
-    read.keySet().retainAll(Subplans.correlation(subquery));
+    read.keySet().retainAll(keys);
     return new Domain(
         new Project(first, outer.outputs(), List.copyOf(first.outputs())),
         List.copyOf(read.keySet()),
         Subplans.distinct(second, read.values()),
         Renamer.replace(subquery, read));
+  }
+
+  private static Optional<Expr> spelling(Symbol column) {
+    return switch (column.type().kind()) {
+      case REAL, DOUBLE -> Optional.of(Forms.bits(column));
+      case TIME_WITH_TIME_ZONE, TIMESTAMP_WITH_TIME_ZONE ->
+          Optional.of(Exprs.cast(column, Type.VARCHAR));
+      default -> Optional.empty();
+    };
   }
 }

@@ -3,7 +3,6 @@ package dev.stretto.planner.subquery;
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.plan.AggregateCall;
 import dev.stretto.model.plan.Expr;
-import dev.stretto.model.plan.Expr.Call;
 import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.plan.Expr.Symbol;
 import dev.stretto.model.plan.Exprs;
@@ -187,9 +186,7 @@ public final class SubqueryJoins {
 
   /** In that set the two zeros differ. */
   private static Expr identity(Expr value) {
-    return value.type().isFloating()
-        ? new Call(Operators.BITS, List.of(value), Type.BIGINT)
-        : value;
+    return value.type().isFloating() ? Forms.bits(value) : value;
   }
 
   private static Expr threeValued(Expr found, Subquery subquery, Counts counts) {

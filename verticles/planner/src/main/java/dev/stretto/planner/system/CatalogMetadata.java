@@ -93,7 +93,7 @@ public final class CatalogMetadata implements Metadata {
 
   private List<Column> viewColumns(TableName name) {
     Session session = new Session("", null, null, "UTC", Map.of(), Map.of(), 0);
-    return new Analysis(session, new Namespace(null, null), this, Parameters.of(List.of()))
+    return new Analysis(session, new Namespace(null, null), this, Parameters.none())
         .view(name)
         .columns();
   }

@@ -81,7 +81,11 @@ public final class RandomSubqueries {
         () -> "(SELECT * FROM " + table.get() + " WHERE a > " + random.nextInt(4) + ")",
         () -> "(SELECT b a, count(a) b FROM " + table.get() + " GROUP BY b)",
         () -> "(SELECT a, rank() OVER (ORDER BY b) b FROM " + table.get() + ")",
-        () -> "(TABLE " + table.get() + pick(" UNION ", " INTERSECT ", " EXCEPT ") + "TABLE t0)",
+        () ->
+            "(SELECT * FROM "
+                + table.get()
+                + pick(" UNION ", " INTERSECT ", " EXCEPT ")
+                + "SELECT * FROM t0)",
         () -> "(SELECT x.a, y.b FROM t1 x " + pick("LEFT", "FULL") + " JOIN t2 y ON x.a = y.a)");
   }
 
@@ -168,9 +172,10 @@ public final class RandomSubqueries {
         () -> column(outer) + pick(" IN ", " NOT IN ") + values.get(),
         () ->
             column(outer)
-                + pick(" < ", " >= ", " = ", " <> ")
-                + pick("ANY ", "ALL ")
+                + pick(" < ANY ", " >= ALL ", " < ALL ", " = ANY ", " <> ALL ")
                 + values.get(),
+        // On a NULL operand of these, Presto and DuckDB disagree.
+        () -> "coalesce(" + column(outer) + ", 1)" + pick(" = ALL ", " <> ANY ") + values.get(),
         () -> column(outer) + " <= " + scalar(outer, depth));
   }
 

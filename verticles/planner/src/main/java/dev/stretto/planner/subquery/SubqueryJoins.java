@@ -133,11 +133,17 @@ public final class SubqueryJoins {
     Counts counts = counts();
     List<AggregateCall> calls = new ArrayList<>(counts.calls(column));
     List<Expr> witnesses = new ArrayList<>();
+    List<Expr> bounds = new ArrayList<>();
     for (String extreme : extremes(subquery.operator(), all)) {
       Symbol bound = names.symbol(extreme, column.type());
+      bounds.add(bound);
       calls.add(AggregateCall.of(bound, extreme, column));
       Expr test = Exprs.predicate(subquery.operator(), subquery.operand(), bound);
       witnesses.add(all ? Forms.not(test) : test);
+    }
+    if (bounds.size() == 2) {
+      // To Presto nothing equals all of two different values, not even NULL.
+      witnesses.add(Forms.not(Forms.equal(bounds.get(0), bounds.get(1))));
     }
     Expr witnessed = witnesses.stream().reduce(Forms::or).orElseThrow();
     PlanNode values = subquery.plan();

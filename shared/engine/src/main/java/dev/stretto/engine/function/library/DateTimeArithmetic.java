@@ -111,7 +111,8 @@ final class DateTimeArithmetic extends LibraryChapter {
           : addInJava(call, quoted(unit), count, position);
     }
     if (unit.months() > 0) {
-      return "%s + to_months(CAST(%s * %d AS INTEGER))".formatted(value, count, unit.months());
+      // With a plain +, DuckDB would reuse a sum with 30 days, an interval that it holds equal.
+      return "add(%s, to_months(CAST(%s * %d AS INTEGER)))".formatted(value, count, unit.months());
     }
     return call.type(position).is(Type.Kind.DATE)
         ? "%s + CAST(%s * %d AS INTEGER)".formatted(value, count, unit.millis() / DAY)

@@ -1,6 +1,7 @@
 package dev.stretto.catalog.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.stretto.catalog.Scans;
 import dev.stretto.model.plan.PlanNode.Scan;
@@ -65,6 +66,19 @@ class LargeTextTest extends FolderTest {
             .sum();
     assertThat(query(Scans.of(table("whole")), DIGEST)).containsExactly(Long.toString(digest));
     return splits;
+  }
+
+  @Test
+  void oneStreamTellsItsFilesApart() throws IOException {
+    String rows = "day,rest\n" + ("1-Jan-2024," + "x".repeat(100) + "\n").repeat(ROWS);
+    text("t/p=1/a.csv", rows);
+    text("t/p=2/b.csv", rows + "31-Feb-2024,x\n");
+
+    assertThat(
+            query(Scans.of(table("t"), "p"), "SELECT out_0, count(*) FROM t GROUP BY 1 ORDER BY 1"))
+        .containsExactly("1|60000", "2|60001");
+    assertThatThrownBy(() -> rows("t", "day"))
+        .hasMessageContainingAll("b.csv, line 60002", "31-Feb-2024");
   }
 
   @Test

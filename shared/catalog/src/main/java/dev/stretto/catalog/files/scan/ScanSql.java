@@ -16,6 +16,7 @@ import dev.stretto.model.plan.PlanNode.Scan;
 import dev.stretto.model.table.Split;
 import dev.stretto.model.type.Type;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -95,7 +96,8 @@ public final class ScanSql {
     Map<Piece, List<Piece>> byFile =
         pieces.stream()
             .collect(Collectors.groupingBy(Piece::whole, LinkedHashMap::new, Collectors.toList()));
-    Maps.filterEntries(byFile, this::isStreamed).forEach(this::addStream);
+    alike(Maps.filterEntries(byFile, this::isStreamed).keySet())
+        .forEach(files -> addStream(files, byFile));
     addRowGroups(Maps.filterEntries(byFile, file -> !isStreamed(file)));
   }
 
@@ -107,21 +109,27 @@ public final class ScanSql {
             || runs.stream().mapToLong(Piece::rows).sum() < file.getKey().fileRows());
   }
 
-  private void addStream(Piece file, List<Piece> runs) {
-    TableState.Shape shape = state.shapes().get(file.shape());
+  private void addStream(List<Piece> files, Map<Piece, List<Piece>> byFile) {
+    TableState.Shape shape = state.shapes().get(files.get(0).shape());
+    List<TextStream.Part> parts = new ArrayList<>();
+    for (int i = 0; i < files.size(); i++) {
+      for (Piece run : Objects.requireNonNull(byFile.get(files.get(i)))) {
+        parts.add(new TextStream.Part(run.file(), i, Objects.requireNonNull(run.text())));
+      }
+    }
     TextStream stream =
         new TextStream(
-            file.file(),
             shape.reader(),
             scan.columns().stream()
                 .map(shape.fields()::get)
                 .filter(Objects::nonNull)
                 .distinct()
                 .toList(),
-            runs.stream().map(run -> Objects.requireNonNull(run.text())).toList());
+            files.stream().map(Piece::file).toList(),
+            parts);
     String name = "text_" + scan.id() + "_" + streams.size();
     streams.put(name, stream);
-    selects.add(select(i -> value(i, shape, List.of(file))) + " FROM " + stream.over(name));
+    selects.add(select(i -> value(i, shape, files)) + " FROM " + stream.over(name));
   }
 
   private void addRowGroups(Map<Piece, List<Piece>> byFile) {
@@ -185,14 +193,20 @@ public final class ScanSql {
   }
 
   private void addCalls(List<Piece> files, Condition condition) {
+    alike(files).forEach(some -> addCall(some, condition));
+  }
+
+  /** In lists that one call or stream can read. */
+  private Stream<List<Piece>> alike(Collection<Piece> files) {
     int most =
         Collections.disjoint(scan.columns(), state.partitionKeys())
             ? Integer.MAX_VALUE
             : MAX_PARTITIONED_FILES;
-    files.stream()
+    return files.stream()
         .collect(Collectors.groupingBy(Piece::shape, LinkedHashMap::new, Collectors.toList()))
         .values()
-        .forEach(alike -> Lists.partition(alike, most).forEach(some -> addCall(some, condition)));
+        .stream()
+        .flatMap(shaped -> Lists.partition(shaped, most).stream());
   }
 
   private void addCall(List<Piece> files, Condition condition) {

@@ -2,8 +2,6 @@ package dev.stretto.catalog.files.text;
 
 import com.google.common.base.Throwables;
 import dev.stretto.catalog.Background;
-import dev.stretto.catalog.files.folder.DataFile;
-import dev.stretto.catalog.files.format.ByteRange;
 import dev.stretto.catalog.files.format.Dialect;
 import dev.stretto.catalog.files.format.Reader;
 import java.io.IOException;
@@ -15,60 +13,70 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.IntVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.Types;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 
-/** Streams some columns of a CSV file that has been cut, as text: a batch for each range. */
+/** Streams some columns of files that have been cut, as text: a batch for each part. */
 final class CsvRangeReader extends ArrowReader {
+  /** Parts that wait for DuckDB take heap, and more than a few would gain nothing. */
+  private static final long MAX_AHEAD = Math.min(8, 1 + (Runtime.getRuntime().maxMemory() >> 27));
+
   /**
    * @param columns those to read: at least one, by position; they are named as a reader's are
    */
-  record Rows(DataFile file, Dialect dialect, int width, List<Integer> columns) {}
+  record Rows(Dialect dialect, int width, List<Integer> columns) {}
+
+  /** Has each column's blocks. */
+  private record Batch(int fileIndex, List<List<CsvColumn>> columns) {}
 
   private final Rows source;
   private final List<Integer> columns;
-  private final Iterator<ByteRange> ranges;
+  private final Iterator<TextStream.Part> parts;
   private final int threads;
-
-  /** For each range that has been started on, each column's blocks. */
-  private final Deque<CompletableFuture<List<List<CsvColumn>>>> ahead = new ArrayDeque<>();
-
+  private final Deque<CompletableFuture<Batch>> ahead = new ArrayDeque<>();
   private long bytesRead;
 
   /**
-   * @param threads how many ranges may be read at once, since DuckDB asks for one batch at a time
+   * @param threads how many may read parts at once, since DuckDB asks for one batch at a time
    */
-  CsvRangeReader(BufferAllocator allocator, Rows source, List<ByteRange> ranges, int threads) {
+  CsvRangeReader(BufferAllocator allocator, Rows source, List<TextStream.Part> parts, int threads) {
     super(allocator);
     this.source = source;
     this.columns = source.columns();
-    this.ranges = ranges.iterator();
+    this.parts = parts.iterator();
     this.threads = threads;
   }
 
   @Override
   public boolean loadNextBatch() throws IOException {
-    while (ahead.size() < 2 * threads - 1 && ranges.hasNext()) {
-      ByteRange range = ranges.next();
-      bytesRead += range.length();
-      ahead.add(
-          CompletableFuture.supplyAsync(
-              () -> read(range), threads == 1 ? Runnable::run : Background.THREADS));
+    Executor executor = threads == 1 ? Runnable::run : Background.THREADS;
+    while (ahead.size() < Math.min(MAX_AHEAD, 2 * threads - 1) && parts.hasNext()) {
+      TextStream.Part part = parts.next();
+      bytesRead += part.bytes().length();
+      ahead.add(CompletableFuture.supplyAsync(() -> read(part), executor));
     }
     if (ahead.isEmpty()) {
       return false;
     }
     VectorSchemaRoot root = getVectorSchemaRoot();
-    List<List<CsvColumn>> blocks = await(ahead.remove());
+    Batch batch = await(ahead.remove());
     int rows = 0;
     for (int i = 0; i < columns.size(); i++) {
-      rows = CsvColumn.concatenate(blocks.get(i), (VarCharVector) root.getVector(i));
+      rows = CsvColumn.concatenate(batch.columns().get(i), (VarCharVector) root.getVector(i));
+    }
+    IntVector fileIndex = (IntVector) root.getVector(columns.size());
+    fileIndex.allocateNew(rows);
+    for (int row = 0; row < rows; row++) {
+      fileIndex.set(row, batch.fileIndex());
     }
     root.setRowCount(rows);
     return true;
@@ -83,10 +91,11 @@ final class CsvRangeReader extends ArrowReader {
     }
   }
 
-  private List<List<CsvColumn>> read(ByteRange range) {
+  private Batch read(TextStream.Part part) {
     List<List<CsvColumn>> found =
         Stream.<List<CsvColumn>>generate(ArrayList::new).limit(columns.size()).toList();
-    try (CsvBlocks blocks = new CsvBlocks(source.file(), source.dialect(), source.width(), range)) {
+    try (CsvBlocks blocks =
+        new CsvBlocks(part.file(), source.dialect(), source.width(), part.bytes())) {
       while (blocks.next()) {
         for (int i = 0; i < columns.size(); i++) {
           found.get(i).add(new CsvColumn(blocks, columns.get(i)));
@@ -95,9 +104,9 @@ final class CsvRangeReader extends ArrowReader {
       if (!blocks.isExhausted()) {
         throw new IOException("its rows are not where they were");
       }
-      return found;
+      return new Batch(part.fileIndex(), found);
     } catch (IOException e) {
-      throw TextBytes.damaged(source.file(), e);
+      throw TextBytes.damaged(part.file(), e);
     }
   }
 
@@ -112,8 +121,10 @@ final class CsvRangeReader extends ArrowReader {
   @Override
   protected Schema readSchema() {
     return new Schema(
-        columns.stream()
-            .map(column -> Field.nullable(Reader.column(column), ArrowType.Utf8.INSTANCE))
+        Stream.concat(
+                columns.stream()
+                    .map(column -> Field.nullable(Reader.column(column), ArrowType.Utf8.INSTANCE)),
+                Stream.of(Field.nullable("file_index", Types.MinorType.INT.getType())))
             .toList());
   }
 }

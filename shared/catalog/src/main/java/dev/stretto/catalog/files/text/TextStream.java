@@ -16,40 +16,42 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
 /**
- * Reads ranges of a text file that has been cut, which DuckDB's readers cannot. CSV arrives as
+ * Reads parts of text files that have been cut, which DuckDB's readers cannot. CSV arrives as
  * fields, and JSON as lines for DuckDB to parse.
  *
  * @param fields those that are wanted
  */
 public record TextStream(
-    DataFile file, Reader reader, List<TextField> fields, List<ByteRange> ranges)
+    Reader reader, List<TextField> fields, List<DataFile> files, List<Part> parts)
     implements ScanSource.Input {
+
+  /** The index is the file's among the stream's. */
+  public record Part(DataFile file, int fileIndex, ByteRange bytes) {}
 
   @Override
   public ArrowReader open(BufferAllocator allocator, int threads) {
     Dialect dialect = reader.dialect();
-    if (dialect == null) {
-      return new CsvRangeReader(
-          allocator, new CsvRangeReader.Rows(file, Dialect.LINES, 1, List.of(0)), ranges, threads);
-    }
     List<Integer> columns =
         fields.isEmpty() ? List.of(0) : fields.stream().map(TextField::position).toList();
-    return new CsvRangeReader(
-        allocator,
-        new CsvRangeReader.Rows(file, dialect, reader.columns(), columns),
-        ranges,
-        threads);
+    CsvRangeReader.Rows rows =
+        dialect == null
+            ? new CsvRangeReader.Rows(Dialect.LINES, 1, List.of(0))
+            : new CsvRangeReader.Rows(dialect, reader.columns(), columns);
+    return new CsvRangeReader(allocator, rows, parts, threads);
   }
 
   /** A FROM item that stands in for the reader's, over the stream of this name. */
   public String over(String name) {
-    String filename = SqlText.string(file.path()) + " AS filename";
+    String filename =
+        files.stream()
+            .map(file -> SqlText.string(file.path()))
+            .collect(Collectors.joining(", ", "[", "][file_index + 1] AS filename"));
     if (reader.dialect() != null || fields.isEmpty()) {
       return "(SELECT *, " + filename + " FROM " + name + ")";
     }
     ObjectNode structure = Json.MAPPER.createObjectNode();
     fields.forEach(field -> structure.put(field.key(), field.type()));
-    return "(SELECT %s, %s FROM (SELECT json_transform(%s, %s) AS parsed FROM %s))"
+    return "(SELECT %s, file_index, %s FROM (SELECT file_index, json_transform(%s, %s) AS parsed FROM %s))"
         .formatted(
             IntStream.range(0, fields.size())
                 .mapToObj(

@@ -100,7 +100,7 @@ final class QueryPlanner {
           } else if (relation instanceof SampledRelation sampled) {
             return sample(sampled, scope);
           }
-          throw Errors.notSupported(relation, "Table functions are not supported");
+          throw Errors.invalid(relation, "Table functions are not supported");
         });
   }
 

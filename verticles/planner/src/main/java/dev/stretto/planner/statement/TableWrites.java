@@ -9,7 +9,6 @@ import com.facebook.presto.sql.tree.Node;
 import com.facebook.presto.sql.tree.Property;
 import com.facebook.presto.sql.tree.TableElement;
 import dev.stretto.catalog.Table;
-import dev.stretto.catalog.TableWriter;
 import dev.stretto.engine.type.Coercions;
 import dev.stretto.model.message.Planning;
 import dev.stretto.model.message.Planning.Planned;
@@ -85,7 +84,7 @@ final class TableWrites {
       List<Property> properties,
       Node where,
       Supplier<RelationPlan> contents) {
-    TableWriter writer = targets.writer(name, where);
+    metadata.requireSchema(name.catalog(), name.schema(), where);
     if (targets.exists(name)) {
       if (unlessExists) {
         return Answers.written(CREATE_TABLE, 0);
@@ -94,20 +93,19 @@ final class TableWrites {
     }
     List<String> partitionedBy = new TableProperties(analysis).partitioning(properties);
     RelationPlan rows = contents.get();
+    List<Column> columns = storable(rows, where);
     WriteHandle write =
-        writer.beginCreate(
-            request.message().query(),
-            name.schema(),
-            name.name(),
-            storable(rows, where),
-            partitionedBy);
+        targets
+            .writer(name, where)
+            .beginCreate(
+                request.message().query(), name.schema(), name.name(), columns, partitionedBy);
     return planned(
         write,
         CREATE_TABLE,
         () -> {
           // The connector may store the columns in another order, or with wider types.
           Map<String, Field> byName =
-              Plans.pair(storable(rows, where).stream().map(Column::name).toList(), rows.fields());
+              Plans.pair(columns.stream().map(Column::name).toList(), rows.fields());
           return arranged(rows.plan(), byName, write.columns());
         });
   }

@@ -112,18 +112,20 @@ public final class Writes {
 
   private Answered createView(CreateView create) {
     TableName name = request.name(create.getName(), create);
-    TableWriter writer = targets.writer(name, create);
+
     String sql = StatementParser.textAfter(request.message().sql(), SqlBaseLexer.AS);
     if (!StatementParser.parameterPlaces(sql).isEmpty()) {
       throw Errors.invalid(create, "A view cannot have parameters");
     }
     TableWrites.storable(request.analysis().definition(name, create.getQuery()), create);
     Namespace namespace = request.namespace();
-    writer.createView(
-        name.schema(),
-        name.name(),
-        new View(sql, namespace.catalog(), namespace.schema()),
-        create.isReplace());
+    targets
+        .writer(name, create)
+        .createView(
+            name.schema(),
+            name.name(),
+            new View(sql, namespace.catalog(), namespace.schema()),
+            create.isReplace());
     return Answers.done("CREATE VIEW");
   }
 }

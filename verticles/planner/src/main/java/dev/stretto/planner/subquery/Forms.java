@@ -90,6 +90,7 @@ public final class Forms {
   public static Expr orEmptyValue(AggregateCall call, Expr joined) {
     return switch (call.function()) {
       case "count", "count_if", "approx_distinct" -> coalesce(joined, ZERO);
+      case "entropy" -> coalesce(joined, new Literal(Type.DOUBLE, "0.0"));
       default -> joined;
     };
   }

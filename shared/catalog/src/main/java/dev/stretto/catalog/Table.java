@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param scansInParallel whether one task can read it on several cores
  * @param overheadBytes the work, as bytes to read, that a scan of all rows does whichever columns
  *     it needs
+ * @param partitionKeys columns that have one value in each split, and that only the connector can
+ *     skip splits by
  */
 public record Table(
     TableHandle handle,
@@ -21,14 +23,15 @@ public record Table(
     double rows,
     List<ColumnStatistics> statistics,
     boolean scansInParallel,
-    double overheadBytes) {
+    double overheadBytes,
+    List<String> partitionKeys) {
   public Table(
       TableHandle handle,
       List<Column> columns,
       double rows,
       List<ColumnStatistics> statistics,
       boolean scansInParallel) {
-    this(handle, columns, rows, statistics, scansInParallel, 0);
+    this(handle, columns, rows, statistics, scansInParallel, 0, List.of());
   }
 
   /**

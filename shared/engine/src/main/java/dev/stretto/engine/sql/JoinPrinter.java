@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
  * Prints one join so that DuckDB hashes its right input.
@@ -52,8 +53,49 @@ final class JoinPrinter {
     return switch (join.kind()) {
       case RIGHT_SEMI -> filterRight("SEMI", left, right);
       case RIGHT_ANTI -> filterRight("ANTI", left, right);
-      default -> join(left, join.kind().name(), right, conditions, join.outputs());
+      default -> hashJoin(left, right);
     };
+  }
+
+  private Select hashJoin(Select left, Select right) {
+    String kind = join.kind().name();
+    for (int i = 0; i < keys.size(); i++) {
+      if (join.keys().get(i).screens()) {
+        Supplier<Select> build = once(right);
+        return join(
+            matching(left, build.get(), List.of(i)), kind, build.get(), conditions, join.outputs());
+      }
+    }
+    boolean filtersScan =
+        (join.kind() == JoinKind.INNER || join.kind() == JoinKind.SEMI)
+            && keys.size() == 1
+            && !join.left().find(PlanNode.Scan.class).isEmpty()
+            && join.right().find(PlanNode.Filter.class).isEmpty()
+            && !(join.right().find(PlanNode.RemoteSource.class).isEmpty()
+                && join.right().find(PlanNode.Shared.class).isEmpty());
+    return join(left, kind, filtersScan ? filtered(right, 0) : right, conditions, join.outputs());
+  }
+
+  /** The probe rows that find the keys at these positions in the build side. */
+  private Select matching(Select probe, Select build, List<Integer> positions) {
+    return statement.nest(
+        join(
+            probe,
+            "SEMI",
+            filtered(build, positions.get(0)),
+            positions.stream().map(keys::get).toList(),
+            probe.outputs()));
+  }
+
+  /**
+   * DuckDB gives the probe side's scan a Bloom filter only if it sees a filter on the build side,
+   * which it cannot in another task or a common table.
+   */
+  private Select filtered(Select build, int position) {
+    PlanNode.JoinKey key = join.keys().get(position);
+    return key.nullSafe()
+        ? build
+        : statement.open(build).where(Select.name(key.right()) + " IS NOT NULL");
   }
 
   private void addKey(PlanNode.JoinKey key) {
@@ -76,7 +118,12 @@ final class JoinPrinter {
    */
   private void addConjunct(Expr conjunct) {
     String sql = expressions.condition(conjunct);
-    if (join.kind() == JoinKind.INNER || keys.isEmpty() || comparesSides(conjunct)) {
+    if (join.kind() == JoinKind.INNER
+        && conjunct instanceof Call call
+        && call.function().equals(Operators.OR)) {
+      // Or DuckDB derives each side's filter again, where the planner already has if it pays.
+      conditions.add("coalesce(" + sql + ", false)");
+    } else if (join.kind() == JoinKind.INNER || keys.isEmpty() || comparesSides(conjunct)) {
       conditions.add(sql);
     } else if (reads(conjunct, leftColumns)) {
       conditions.add(sql + " = " + alwaysTrue(join.keys().get(0).right()));
@@ -125,7 +172,7 @@ final class JoinPrinter {
       return join(right, kind, left, conditions, join.outputs());
     }
     Supplier<Select> small = once(right);
-    Select matching = statement.nest(join(left, "SEMI", small.get(), keys, left.outputs()));
+    Select matching = matching(left, small.get(), IntStream.range(0, keys.size()).boxed().toList());
     return join(small.get(), kind, matching, conditions, join.outputs());
   }
 

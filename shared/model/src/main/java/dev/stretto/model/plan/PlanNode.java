@@ -257,8 +257,20 @@ public sealed interface PlanNode {
     }
   }
 
-  /** An equality of two symbols of one type. If null-safe, NULL matches NULL. */
-  record JoinKey(Symbol left, Symbol right, boolean nullSafe) {}
+  /**
+   * An equality of two symbols of one type. If null-safe, NULL matches NULL.
+   *
+   * @param screens a hint that this key alone should first drop the probe rows that it can
+   */
+  record JoinKey(Symbol left, Symbol right, boolean nullSafe, boolean screens) {
+    public JoinKey(Symbol left, Symbol right, boolean nullSafe) {
+      this(left, right, nullSafe, false);
+    }
+
+    public JoinKey screening() {
+      return new JoinKey(left, right, nullSafe, true);
+    }
+  }
 
   /**
    * The right input builds the hash table and the left one probes it.

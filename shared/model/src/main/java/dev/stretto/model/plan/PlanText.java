@@ -141,7 +141,8 @@ public final class PlanText {
                   key ->
                       key.left().name()
                           + (key.nullSafe() ? " IS NOT DISTINCT FROM " : " = ")
-                          + key.right().name());
+                          + key.right().name()
+                          + (key.screens() ? " first" : ""));
       Stream<String> rest = Exprs.conjuncts(node.residual()).stream().map(ExprText::of);
       return "Join " + node.kind() + clause(" on ", Stream.concat(keys, rest));
     }

@@ -101,7 +101,7 @@ final class Distributor implements PlanNode.Visitor<Part> {
     boolean outgrown =
         part.spread() == Spread.ANYWHERE
             && !(Effects.isRepeatable(node) && sizing.isSmall(part.size()));
-    return outgrown ? Part.of(part.node(), part.size(), Spread.SINGLE) : part;
+    return outgrown ? part.once() : part;
   }
 
   private Part over(Part input, Unary node) {

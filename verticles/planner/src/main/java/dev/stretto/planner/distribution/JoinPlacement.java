@@ -7,12 +7,14 @@ import dev.stretto.model.plan.PlanNode.Aggregate;
 import dev.stretto.model.plan.PlanNode.Join;
 import dev.stretto.model.plan.PlanNode.JoinKey;
 import dev.stretto.model.plan.PlanNode.JoinKind;
+import dev.stretto.model.plan.PlanNode.RemoteSource;
+import dev.stretto.model.plan.PlanNode.Scan;
+import dev.stretto.model.plan.Plans;
 import dev.stretto.model.plan.Stage;
 import dev.stretto.model.session.Session;
 import dev.stretto.model.session.SessionProperties;
 import dev.stretto.model.session.SessionProperties.JoinDistribution;
 import dev.stretto.model.session.SessionProperties.Materialization;
-import dev.stretto.model.type.Type;
 import dev.stretto.planner.distribution.Exchanges.Use;
 import dev.stretto.planner.distribution.Part.Spread;
 import dev.stretto.planner.optimizer.Estimator;
@@ -24,14 +26,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Chooses the cheapest way to bring a join's matching rows together. */
 final class JoinPlacement {
-  /**
-   * A build side's keys are reported for a dynamic filter if it may drop some of the probe side.
-   */
-  private static final double FILTER_MAX_SHARE_KEPT = 0.9;
-
   private record Option(double cost, Supplier<Part> part) {}
 
   /** A logical join, which estimates are made of, and its placed inputs. */
@@ -51,6 +49,7 @@ final class JoinPlacement {
   private final Sizing sizing;
   private final Exchanges exchanges;
   private final AggregatePlacement aggregates;
+  private final JoinFilters filters;
   private final Names names;
 
   JoinPlacement(
@@ -67,6 +66,7 @@ final class JoinPlacement {
     this.sizing = sizing;
     this.exchanges = exchanges;
     this.aggregates = aggregates;
+    this.filters = new JoinFilters(session, estimator, sizing);
     this.names = names;
   }
 
@@ -82,16 +82,33 @@ final class JoinPlacement {
     return linedUp(given)
         .orElseGet(
             () ->
-                options(given).stream()
+                options(given)
                     .min(Comparator.comparingDouble(Option::cost))
                     .orElseThrow()
                     .part()
                     .get());
   }
 
-  private List<Option> options(Sides given) {
-    boolean hasKeys = !given.join().keys().isEmpty();
-    Sides sides = withFewerDuplicates(withFewerDuplicates(given).flipped()).flipped();
+  private Stream<Option> options(Sides given) {
+    Sides fewer = withFewerDuplicates(withFewerDuplicates(given).flipped()).flipped();
+    double reducing =
+        reducingCost(given.left(), fewer.left()) + reducingCost(given.right(), fewer.right());
+    return reducing == 0
+        ? optionsAsTheyAre(given).stream()
+        : Stream.concat(
+            optionsAsTheyAre(fewer).stream()
+                .map(option -> new Option(option.cost() + reducing, option.part())),
+            optionsAsTheyAre(given).stream());
+  }
+
+  private static double reducingCost(Part before, Part after) {
+    return before.size().equals(after.size())
+        ? 0
+        : JoinCost.probe(before.size(), after.size()) + JoinCost.build(after.size());
+  }
+
+  private List<Option> optionsAsTheyAre(Sides sides) {
+    boolean hasKeys = !sides.join().keys().isEmpty();
     List<Option> options = new ArrayList<>();
     if (asked != JoinDistribution.PARTITIONED || !hasKeys) {
       broadcast(sides).ifPresent(options::add);
@@ -145,7 +162,25 @@ final class JoinPlacement {
     return Optional.of(
         new Option(
             sizing.broadcastCost(build) + JoinCost.probe(sides.left().size(), build.size()),
-            () -> joined(sides, sides.left(), exchanges.replicate(build, buildUse(sides.join())))));
+            () -> joined(sides, sides.left(), replicated(sides))));
+  }
+
+  /** A node that gives every task all of the build side. */
+  private PlanNode replicated(Sides sides) {
+    Part build = sides.right();
+    Use use = filters.buildUse(sides.join());
+    if (filters.prunesPartitions(sides.join())) {
+      return exchanges.replicate(build.once(), use);
+    }
+    boolean repeats =
+        build.spread() == Spread.SOURCE
+            && build.node().find(RemoteSource.class).isEmpty()
+            && build.node().find(Aggregate.class).isEmpty()
+            && Exchanges.isRepeatable(build.node())
+            && sizing.isCheaperToRepeat(build, sides.left());
+    return repeats
+        ? Plans.rewriteLeaves(build.node(), Scan.class, scan -> scan.placed(true, null))
+        : exchanges.replicate(build, use);
   }
 
   private Option gathered(Sides sides) {
@@ -154,7 +189,7 @@ final class JoinPlacement {
             + sizing.gatherCost(sides.right())
             + sides.work() * sizing.tasks(),
         () -> {
-          Part build = exchanges.gather(sides.right(), buildUse(sides.join()));
+          Part build = exchanges.gather(sides.right(), filters.buildUse(sides.join()));
           Part probe = exchanges.gather(sides.left(), Use.STREAM);
           return joined(sides, Part.of(probe.node(), probe.size(), Spread.SINGLE), build.node());
         });
@@ -176,7 +211,7 @@ final class JoinPlacement {
                   exchanges.hash(
                       sides.right(),
                       column(byLeft.get(), JoinKey::right),
-                      buildUse(sides.join()))));
+                      filters.buildUse(sides.join()))));
     }
     if (byRight.isPresent()) {
       return new Option(
@@ -187,7 +222,8 @@ final class JoinPlacement {
                   exchanges.hash(sides.left(), column(byRight.get(), JoinKey::right), Use.STREAM),
                   sides.right()));
     }
-    double thinned = sizing.broadcastCost(sides.right()) + moveLeft * matchingShare(sides.join());
+    double thinned =
+        sizing.broadcastCost(sides.right()) + moveLeft * filters.matchingShare(sides.join());
     if (asked == JoinDistribution.AUTOMATIC
         && materializes
         && thinned < moveLeft / 2
@@ -203,7 +239,7 @@ final class JoinPlacement {
               exchanges.hash(
                   sides.right(),
                   column(sides.join().keys(), JoinKey::right),
-                  buildUse(sides.join()));
+                  filters.buildUse(sides.join()));
           return hashJoined(
               sides,
               exchanges.hash(sides.left(), column(sides.join().keys(), JoinKey::left), Use.STREAM),
@@ -220,7 +256,7 @@ final class JoinPlacement {
     List<Symbol> columns = sides.right().node().outputs();
     List<Symbol> copies = columns.stream().map(names::like).toList();
     List<Symbol> buildKeys = column(join.keys(), JoinKey::right);
-    Stage build = exchanges.store(sides.right(), buildKeys, buildUse(join).summaryKeys());
+    Stage build = exchanges.store(sides.right(), buildKeys, filters.buildUse(join).summaryKeys());
     List<JoinKey> keys =
         join.keys().stream()
             .map(
@@ -235,7 +271,8 @@ final class JoinPlacement {
             exchanges.read(build, copies, true, List.of()),
             keys,
             Literal.TRUE);
-    Part probe = sides.left().under(matching, sides.left().size().times(matchingShare(join)));
+    Part probe =
+        sides.left().under(matching, sides.left().size().times(filters.matchingShare(join)));
     return hashJoined(
         sides,
         exchanges.hash(probe, column(join.keys(), JoinKey::left), Use.STREAM),
@@ -259,31 +296,8 @@ final class JoinPlacement {
   }
 
   private Part joined(Sides sides, Part probe, PlanNode build) {
-    return probe.under(
-        sides.join().withInputs(List.of(probe.node(), build)), estimator.size(sides.join()));
-  }
-
-  private double matchingShare(Join join) {
-    return estimator.rows(
-            new Join(JoinKind.SEMI, join.left(), join.right(), join.keys(), Literal.TRUE))
-        / estimator.rows(join.left());
-  }
-
-  private Use buildUse(Join join) {
-    if (join.kind().emitsUnmatchedLeft() || matchingShare(join) > FILTER_MAX_SHARE_KEPT) {
-      return Use.WAIT;
-    }
-    return new Use(
-        true,
-        join.keys().stream()
-            .filter(key -> !key.nullSafe())
-            .map(JoinKey::right)
-            .filter(
-                key ->
-                    key.type().isIntegral()
-                        || key.type().is(Type.Kind.DATE)
-                        || key.type().is(Type.Kind.VARCHAR))
-            .distinct()
-            .toList());
+    Join join =
+        probe.spread() == Spread.PARTITIONED ? sides.join() : filters.screened(sides.join());
+    return probe.under(join.withInputs(List.of(probe.node(), build)), estimator.size(sides.join()));
   }
 }

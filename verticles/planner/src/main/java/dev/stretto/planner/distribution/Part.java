@@ -38,6 +38,11 @@ record Part(PlanNode node, Estimate size, Spread spread, List<Partitioning> part
     return spread.distribution == Distribution.SINGLE;
   }
 
+  /** This part, computed by one task if any task might have computed it. */
+  Part once() {
+    return spread == Spread.ANYWHERE ? of(node, size, Spread.SINGLE) : this;
+  }
+
   /** This part with an operator on top that runs in the same tasks. */
   Part under(PlanNode parent, Estimate parentSize) {
     return new Part(

@@ -4,6 +4,7 @@ import dev.stretto.catalog.Table;
 import dev.stretto.model.id.StageId;
 import dev.stretto.model.plan.ClusterShape;
 import dev.stretto.model.plan.PlanNode;
+import dev.stretto.model.plan.PlanNode.Join;
 import dev.stretto.model.plan.QueryPlan;
 import dev.stretto.model.plan.Stage;
 import dev.stretto.model.plan.Stage.Distribution;
@@ -31,7 +32,11 @@ public final class PhysicalPlanner {
     Names names = new Names(logical);
     PlanNode optimized = LogicalOptimizer.optimize(logical, estimator, names);
     Sizing sizing = new Sizing(session, cluster, estimator);
-    Optional<Distribution> oneTask = sizing.asOneTask(optimized);
+    JoinFilters filters = new JoinFilters(session, estimator, sizing);
+    Optional<Distribution> oneTask =
+        optimized.find(Join.class).stream().anyMatch(filters::prunesPartitions)
+            ? Optional.empty()
+            : sizing.asOneTask(optimized);
     if (oneTask.isEmpty()) {
       return new Distributor(optimized, session, estimator, sizing, names).plan();
     }
@@ -39,7 +44,7 @@ public final class PhysicalPlanner {
         List.of(
             new Stage(
                 new StageId(0),
-                optimized,
+                filters.screenAll(optimized),
                 oneTask.get(),
                 OutputLayout.UNDIVIDED,
                 false,

@@ -32,6 +32,15 @@ final class Sizing {
   private static final double RECEIVE_BYTE = 1;
   private static final double HASH_ROW = 10;
   private static final double TASK = 1_500_000;
+  private static final double READ_BYTE = 0.4;
+  private static final double OVERHEAD_BYTE = 2;
+
+  /** What it costs each of a stage's readers to wait for it, and to fetch its output. */
+  private static final double STAGE_BARRIER = 5_000_000;
+
+  /** About the most that one task scans. */
+  private static final double BATCH_BYTES = 400 << 20;
+
   private static final int BUCKETS_PER_SLOT = 4;
   private static final int MAX_BUCKETS = 1024;
 
@@ -82,6 +91,10 @@ final class Sizing {
 
   boolean isSmall(Scan scan) {
     return isSmall(readBytes(scan));
+  }
+
+  boolean fitsOneTask(Scan scan) {
+    return readBytes(scan) < singleTaskBytes;
   }
 
   private boolean isSmall(double bytes) {
@@ -137,6 +150,26 @@ final class Sizing {
 
   double shuffleCost(Estimate size) {
     return tasks() * TASK + bytes(size) * (SEND_BYTE + RECEIVE_BYTE) + size.rows() * HASH_ROW;
+  }
+
+  /**
+   * Whether the probe side's tasks would compute the build side sooner than they could fetch it.
+   */
+  boolean isCheaperToRepeat(Part build, Part probe) {
+    List<Scan> scans = build.node().find(Scan.class);
+    if (singleTaskBytes == 0
+        || !scans.stream().allMatch(scan -> estimator.table(scan).scansInParallel())) {
+      return false;
+    }
+    double once =
+        READ_BYTE * readBytes(scans.stream()) * (1 + build.node().find(Join.class).size())
+            + OVERHEAD_BYTE
+                * scans.stream().mapToDouble(scan -> estimator.table(scan).overheadBytes()).sum();
+    double readers =
+        Math.max(tasks(), readBytes(probe.node().find(Scan.class).stream()) / BATCH_BYTES);
+    double bytes = bytes(build.size());
+    return readers * once
+        < once + bytes * SEND_BYTE + tasks() * STAGE_BARRIER + readers * bytes * RECEIVE_BYTE;
   }
 
   /** Every task gets all the rows and builds a table of them. */

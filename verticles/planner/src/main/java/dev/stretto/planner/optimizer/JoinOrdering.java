@@ -51,7 +51,10 @@ final class JoinOrdering {
     Cancellation.check();
     JoinRegion region = new JoinRegion(root);
     RegionConditions conditions = new RegionConditions(region);
-    List<Relation> filtered = region.relations().stream().map(conditions::filter).toList();
+    List<Relation> filtered =
+        region.relations().stream()
+            .map(relation -> conditions.filter(relation, estimator))
+            .toList();
     List<Relation> relations =
         new AggregateReduction(estimator, names, filtered, conditions.keyClasses())
             .apply().stream().map(relation -> relation.with(apply(relation.plan()))).toList();

@@ -17,7 +17,7 @@ public final class LogicalOptimizer {
 
   public static PlanNode optimize(PlanNode plan, Estimator estimator, Names names) {
     PlanNode fused = new AggregateFusion(estimator, names).apply(plan);
-    return new SharedSubplans(names)
+    return new SharedSubplans(estimator, names)
         .optimize(
             new RepeatedSubplans(names).apply(fused),
             LogicalOptimizer::placeFilters,

@@ -16,6 +16,9 @@ import java.util.function.Predicate;
  * Sorts a region's conditions into classes of equal keys, filters of one relation, and the rest.
  */
 final class RegionConditions {
+  private static final double LARGE_ROWS = 500_000;
+  private static final double MAX_SHARE_KEPT = 0.35;
+
   /** For each column of an inner relation, all the columns of that relation. */
   private final Map<Symbol, Set<Symbol>> siblings = new HashMap<>();
 
@@ -59,7 +62,7 @@ final class RegionConditions {
   }
 
   /** The relation, filtered by all that the conditions say of it alone. */
-  Relation filter(Relation relation) {
+  Relation filter(Relation relation, Estimator estimator) {
     if (relation.kind() != JoinKind.INNER) {
       return relation;
     }
@@ -76,10 +79,18 @@ final class RegionConditions {
     }
     others.stream()
         .filter(isOwn.negate())
-        .forEach(
-            condition -> filters.addAll(Exprs.conjuncts(Predicates.impliedOn(condition, columns))));
+        .flatMap(condition -> Exprs.conjuncts(Predicates.impliedOn(condition, columns)).stream())
+        .filter(implied -> pays(implied, estimator.of(relation.plan())))
+        .forEach(filters::add);
     return filters.isEmpty()
         ? relation
         : relation.with(PredicatePushdown.push(relation.plan(), filters, Set.of()));
+  }
+
+  /** An OR over a large table costs more than a join's probe, so it must drop most rows. */
+  private static boolean pays(Expr implied, RelationEstimate relation) {
+    return Predicates.disjuncts(implied).size() == 1
+        || relation.rows() < LARGE_ROWS
+        || Selectivity.of(implied, relation) <= MAX_SHARE_KEPT;
   }
 }

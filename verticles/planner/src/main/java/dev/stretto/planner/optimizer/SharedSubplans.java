@@ -13,6 +13,7 @@ import dev.stretto.model.plan.Plans;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,17 +25,20 @@ import java.util.stream.Collectors;
 
 /**
  * Optimizes a plan and each subplan that it shares, once each. What all uses of a subplan leave
- * unread, columns or rows, is not computed.
+ * unread, columns or rows, is not computed, and repeats that none counts are not kept.
  */
 final class SharedSubplans {
   private record Narrowed(PlanNode body, List<Integer> positions) {}
 
+  private final Estimator estimator;
   private final Names names;
   private final ColumnPruning pruning = new ColumnPruning();
   private final Map<Integer, Set<Expr>> rowsWanted = new HashMap<>();
+  private final Set<Integer> repeatsWanted = new HashSet<>();
   private final Map<Integer, Narrowed> narrowed = new HashMap<>();
 
-  SharedSubplans(Names names) {
+  SharedSubplans(Estimator estimator, Names names) {
+    this.estimator = estimator;
     this.names = names;
   }
 
@@ -51,7 +55,7 @@ final class SharedSubplans {
       return finish.apply(pruning.apply(prepare.apply(given)));
     }
     Map<Integer, PlanNode> bodies = new LinkedHashMap<>();
-    PlanNode root = noteUses(pruning.apply(prepare.apply(inline(given, uses, bodies))));
+    PlanNode root = noteUses(pruning.apply(prepare.apply(inline(given, uses, bodies))), true);
     List<Integer> usersFirst = new ArrayList<>(bodies.keySet());
     Collections.reverse(usersFirst);
     for (int id : usersFirst) {
@@ -93,19 +97,27 @@ final class SharedSubplans {
             && picksColumns(project.input()));
   }
 
-  private PlanNode noteUses(PlanNode node) {
+  private PlanNode noteUses(PlanNode node, boolean repeatsMatter) {
     if (node instanceof Filter filter && filter.input() instanceof Shared shared) {
       Expr test = Predicates.impliedOn(filter.predicate(), Set.copyOf(shared.outputs()));
-      want(shared, Exprs.substitute(test, Plans.pair(shared.outputs(), shared.input().outputs())));
+      want(
+          shared,
+          Exprs.substitute(test, Plans.pair(shared.outputs(), shared.input().outputs())),
+          Duplicates.matterIn(filter, 0, repeatsMatter));
     } else if (node instanceof Shared shared) {
-      want(shared, Literal.TRUE);
+      want(shared, Literal.TRUE, repeatsMatter);
     } else {
-      node.inputs().forEach(this::noteUses);
+      for (int i = 0; i < node.inputs().size(); i++) {
+        noteUses(node.inputs().get(i), Duplicates.matterIn(node, i, repeatsMatter));
+      }
     }
     return node;
   }
 
-  private void want(Shared use, Expr rows) {
+  private void want(Shared use, Expr rows, boolean repeats) {
+    if (repeats) {
+      repeatsWanted.add(use.id());
+    }
     rowsWanted.computeIfAbsent(use.id(), id -> new LinkedHashSet<>()).add(rows);
   }
 
@@ -122,7 +134,9 @@ final class SharedSubplans {
         Plans.select(
             prepare.apply(Plans.filter(body, filters)),
             ColumnPruning.at(body.outputs(), positions));
-    narrowed.put(id, new Narrowed(noteUses(pruning.apply(needed)), positions));
+    PlanNode kept =
+        repeatsWanted.contains(id) ? needed : Duplicates.droppedIfMany(needed, estimator);
+    narrowed.put(id, new Narrowed(noteUses(pruning.apply(kept), true), positions));
   }
 
   private PlanNode link(PlanNode node) {

@@ -86,7 +86,8 @@ public final class Snapshot {
         statistics.rows(),
         statistics.columns(),
         true,
-        Pruner.overhead(this));
+        Pruner.overhead(this),
+        partitionKeys);
   }
 
   private TableHandle handle(String version) {
@@ -123,7 +124,8 @@ public final class Snapshot {
         statistics.rows() / share,
         statistics.extrapolated(share),
         false,
-        Double.POSITIVE_INFINITY);
+        Double.POSITIVE_INFINITY,
+        partitionKeys);
   }
 
   /** Whether it starts with the other's files, and reads all of its own as the other would. */

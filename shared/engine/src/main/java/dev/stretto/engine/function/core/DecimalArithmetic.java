@@ -178,8 +178,19 @@ final class DecimalArithmetic extends Chapter {
 
   private static String average(Invocation call) {
     Type result = call.resultType();
-    return rounded(
-        unscaled("$0", capped(result.precision() + COUNT_DIGITS, result.scale())), "$1", result);
+    int scale = result.scale();
+    String general =
+        rounded(unscaled("$0", capped(result.precision() + COUNT_DIGITS, scale)), "$1", result);
+    if (NARROW_DIGITS - scale <= scale) {
+      return general;
+    }
+    // Most sums are small, and DuckDB takes twenty times as long over a wide one.
+    Type narrow = Type.decimal(NARROW_DIGITS - scale, scale);
+    return "CASE WHEN %s THEN %s ELSE %s END"
+        .formatted(
+            fits("$0", narrow),
+            rounded(unscaled(SqlText.cast("$0", narrow), narrow), "$1", result),
+            general);
   }
 
   /** Divides unscaled integers, rounding halves away from zero. The dividend is {@code $0}. */

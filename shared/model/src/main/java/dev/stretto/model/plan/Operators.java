@@ -21,6 +21,18 @@ public final class Operators {
   /** A real or double as a bigint that tells the two zeros apart, and is one for every NaN. */
   public static final String BITS = "$bits";
 
+  /** A set of integers is held as words of this many bits, which stay clear of a bigint's sign. */
+  public static final int WORD_BITS = 32;
+
+  /** The number of the word that holds an integer. */
+  public static final String WORD_NUMBER = "$word_number";
+
+  /** The word that holds just this integer. */
+  public static final String WORD_BIT = "$word_bit";
+
+  /** How many integers a word holds. */
+  public static final String WORD_SIZE = "$word_size";
+
   /** A value and two bounds. Unlike the two comparisons, it is NULL whenever a bound is. */
   public static final String BETWEEN = "$between";
 

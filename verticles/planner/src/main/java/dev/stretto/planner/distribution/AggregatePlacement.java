@@ -6,6 +6,7 @@ import dev.stretto.model.plan.Expr.Symbol;
 import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.plan.PlanNode.Aggregate;
 import dev.stretto.planner.distribution.Exchanges.Use;
+import dev.stretto.planner.optimizer.DistinctLists;
 import dev.stretto.planner.optimizer.Estimator;
 import dev.stretto.planner.optimizer.Names;
 import dev.stretto.planner.optimizer.TwoSteps;

@@ -45,6 +45,18 @@ public record ColumnEstimate(
         null);
   }
 
+  static ColumnEstimate counted(Type type, double distinct) {
+    return new ColumnEstimate(
+        distinct,
+        distinct,
+        0,
+        ColumnStatistics.usualBytes(type),
+        Double.NaN,
+        Double.NaN,
+        false,
+        null);
+  }
+
   static ColumnEstimate of(Type type, ColumnStatistics statistics, Origin origin) {
     double low = position(statistics.low());
     double high = position(statistics.high());
@@ -132,8 +144,8 @@ public record ColumnEstimate(
         tagged ? domain + 1 : Math.max(domain, other.domain),
         Math.min(nullFraction, other.nullFraction),
         Math.max(bytes, other.bytes),
-        Math.min(low, other.low),
-        Math.max(high, other.high),
+        tagged ? low : Math.min(low, other.low),
+        tagged ? high : Math.max(high, other.high),
         distinct >= other.distinct ? guessed : other.guessed,
         null);
   }

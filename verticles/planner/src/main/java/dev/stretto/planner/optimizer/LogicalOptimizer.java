@@ -1,8 +1,10 @@
 package dev.stretto.planner.optimizer;
 
+import dev.stretto.model.plan.AggregateCall;
 import dev.stretto.model.plan.EmptyInputs;
 import dev.stretto.model.plan.Expr.Symbol;
 import dev.stretto.model.plan.PlanNode;
+import dev.stretto.model.plan.PlanNode.Aggregate;
 import dev.stretto.model.plan.PlanNode.Join;
 import dev.stretto.model.plan.Plans;
 import dev.stretto.planner.analysis.Cancellation;
@@ -31,12 +33,16 @@ public final class LogicalOptimizer {
   }
 
   private static PlanNode arrange(PlanNode plan, Estimator estimator, Names names) {
-    if (plan.find(Join.class).isEmpty()) {
-      return ScanConstraints.apply(plan);
+    PlanNode arranged = plan;
+    if (!plan.find(Join.class).isEmpty()) {
+      PlanNode ordered = tidy(new JoinOrdering(estimator, names).apply(plan), plan.outputs());
+      arranged = tidy(new EagerAggregation(estimator, names).apply(ordered), plan.outputs());
     }
-    PlanNode ordered = tidy(new JoinOrdering(estimator, names).apply(plan), plan.outputs());
-    return ScanConstraints.apply(
-        tidy(new EagerAggregation(estimator, names).apply(ordered), plan.outputs()));
+    if (plan.find(Aggregate.class).stream()
+        .anyMatch(node -> node.calls().stream().anyMatch(AggregateCall::distinct))) {
+      arranged = tidy(new DistinctBits(estimator, names).apply(arranged), plan.outputs());
+    }
+    return ScanConstraints.apply(arranged);
   }
 
   private static PlanNode tidy(PlanNode plan, List<Symbol> outputs) {

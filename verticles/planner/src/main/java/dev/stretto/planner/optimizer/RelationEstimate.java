@@ -48,7 +48,11 @@ public record RelationEstimate(double rows, Map<Symbol, ColumnEstimate> columns)
         Exprs.symbols(expr).stream()
             .mapToDouble(symbol -> column(symbol).distinct())
             .reduce(1, (a, b) -> a * b);
-    return ColumnEstimate.unknown(expr.type(), Math.min(combinations, rows));
+    double most = Math.min(combinations, rows);
+    double counted = expr instanceof Call call ? ComputedValues.most(call, this) : Double.NaN;
+    return counted >= 1 && counted < most
+        ? ColumnEstimate.counted(expr.type(), counted)
+        : ColumnEstimate.unknown(expr.type(), most);
   }
 
   public double bytes(Collection<Symbol> symbols) {

@@ -121,7 +121,7 @@ class PhysicalPlannerTest {
 
   @Test
   void spreadsADistinctCount() {
-    assertThat(distributions("SELECT count(DISTINCT partkey), sum(tax) FROM lineitem"))
+    assertThat(distributions("SELECT count(DISTINCT comment), sum(tax) FROM lineitem"))
         .containsExactly(SINGLE, PARTITIONED, SOURCE);
     assertThat(
             distributions(

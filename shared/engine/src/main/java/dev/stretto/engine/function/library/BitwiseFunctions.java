@@ -2,6 +2,7 @@ package dev.stretto.engine.function.library;
 
 import dev.stretto.engine.function.Invocation;
 import dev.stretto.engine.function.library.eval.Numbers;
+import dev.stretto.model.plan.Operators;
 import dev.stretto.model.type.Type;
 
 /** Two's complement operations. DuckDB's own shifts refuse to overflow. */
@@ -29,6 +30,13 @@ final class BitwiseFunctions extends LibraryChapter {
             "bitwise_right_shift_arithmetic(T:integral, integer) -> T",
             "CAST($0 AS BIGINT) >> " + choose("$1 NOT BETWEEN 0 AND 63", "63", "$1"))
         .neverFails();
+    int wordShift = Integer.numberOfTrailingZeros(Operators.WORD_BITS);
+    scalar(Operators.WORD_NUMBER + "(bigint) -> bigint", "$0 >> " + wordShift).neverFails();
+    scalar(
+            Operators.WORD_BIT + "(bigint) -> bigint",
+            "CAST(1 AS BIGINT) << ($0 & " + (Operators.WORD_BITS - 1) + ")")
+        .neverFails();
+    scalar(Operators.WORD_SIZE + "(bigint) -> bigint", "bit_count($0)").neverFails();
     helper(
         "java_shift_left(bigint, bigint, bigint) -> bigint",
         a -> Numbers.shiftLeft(a.bigint(0), a.bigint(1), a.bigint(2)));

@@ -1,4 +1,4 @@
-package dev.stretto.planner.distribution;
+package dev.stretto.planner.optimizer;
 
 import dev.stretto.model.plan.AggregateCall;
 import dev.stretto.model.plan.Expr;
@@ -13,7 +13,6 @@ import dev.stretto.model.plan.PlanNode.JoinKind;
 import dev.stretto.model.plan.PlanNode.Values;
 import dev.stretto.model.plan.Plans;
 import dev.stretto.model.type.Type;
-import dev.stretto.planner.optimizer.Names;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +23,7 @@ import java.util.stream.Stream;
  * Lets one grouping remove the duplicates of several argument lists. Each row is repeated once for
  * each list, with that list's number and NULL in place of the other lists' columns.
  */
-final class DistinctLists {
+public final class DistinctLists {
   private final List<List<Expr>> lists;
   private final Symbol number;
 
@@ -32,7 +31,7 @@ final class DistinctLists {
   private final List<List<Symbol>> copies;
 
   /** The calls' arguments are all columns. */
-  DistinctLists(List<AggregateCall> distinct, Names names) {
+  public DistinctLists(List<AggregateCall> distinct, Names names) {
     lists = distinct.stream().map(AggregateCall::arguments).distinct().toList();
     number = names.symbol("list", Type.INTEGER);
     copies =
@@ -41,11 +40,15 @@ final class DistinctLists {
             .toList();
   }
 
-  int count() {
+  Symbol number() {
+    return number;
+  }
+
+  public int count() {
     return lists.size();
   }
 
-  PlanNode repeat(PlanNode rows) {
+  public PlanNode repeat(PlanNode rows) {
     PlanNode numbers =
         new Values(
             List.of(number),
@@ -67,12 +70,12 @@ final class DistinctLists {
   }
 
   /** What to group the repeated rows by, after the aggregate's own keys. */
-  List<Symbol> keys() {
+  public List<Symbol> keys() {
     return Stream.concat(Stream.of(number), copies.stream().flatMap(List::stream)).toList();
   }
 
   /** A distinct call as a plain one over the grouped rows. */
-  AggregateCall overGroups(AggregateCall distinct) {
+  public AggregateCall overGroups(AggregateCall distinct) {
     int list = lists.indexOf(distinct.arguments());
     return new AggregateCall(
         distinct.output(),
@@ -84,7 +87,7 @@ final class DistinctLists {
   }
 
   /** Any other call, made to see each repeated row once. */
-  AggregateCall overRepeats(AggregateCall call) {
+  public AggregateCall overRepeats(AggregateCall call) {
     Expr filter = call.filter();
     return new AggregateCall(
         call.output(),
@@ -95,7 +98,7 @@ final class DistinctLists {
         call.order());
   }
 
-  private Expr isList(int list) {
+  Expr isList(int list) {
     return Exprs.predicate(Operators.EQUAL, number, literal(list));
   }
 

@@ -6,8 +6,7 @@ import dev.stretto.catalog.files.format.Dialect;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -25,8 +24,17 @@ final class CsvBlocks implements Closeable {
   private static final long GATHER = 0x0002040810204081L;
   private static final long HIGH_BYTE = 0xffL << 56;
   private static final long LINE_FEEDS = ONES * '\n';
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private static final long DE_BRUIJN = 0x03f79d71b4cb0a89L;
+
+  /** The command line's compiler makes slow code of Long.numberOfTrailingZeros. */
+  private static final byte[] LOWEST_BIT = new byte[Long.SIZE];
+
+  static {
+    for (byte bit = 0; bit < Long.SIZE; bit++) {
+      LOWEST_BIT[slotOf(1L << bit)] = bit;
+    }
+  }
 
   final byte[] bytes = new byte[BLOCK_BYTES + 2 * Long.SIZE];
   final byte delimiter;
@@ -39,6 +47,9 @@ final class CsvBlocks implements Closeable {
    * After a first entry for the byte before the block, the delimiter or line feed of each field.
    */
   private final int[] ends = new int[bytes.length];
+
+  /** The same bytes, eight at a time. */
+  private final long[] words = new long[bytes.length / Long.BYTES];
 
   private long unread;
   private int filled;
@@ -68,6 +79,7 @@ final class CsvBlocks implements Closeable {
       bytes[filled++] = '\n';
     }
     Arrays.fill(bytes, filled, filled + Long.SIZE, (byte) 0);
+    ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().get(words);
     rows = findEnds() / width;
     return rows > 0;
   }
@@ -108,16 +120,18 @@ final class CsvBlocks implements Closeable {
   }
 
   private int findEnds() {
+    long[] words = this.words;
+    int[] ends = this.ends;
     long delimiters = ONES * delimiter;
     long quotes = ONES * quote;
-    int count = 0;
     long inQuotes = 0;
+    int count = 0;
     quoted = false;
     for (int at = 0; at < filled; at += Long.SIZE) {
       long separators = 0;
       long quoteless = -1;
-      for (int offset = 0; offset < Long.SIZE; offset += Long.BYTES) {
-        long word = (long) WORDS.get(bytes, at + offset);
+      for (int i = at >> 3, end = i + Long.BYTES; i < end; i++) {
+        long word = words[i];
         separators =
             separators >>> Long.BYTES
                 | gather(~(others(word, delimiters) & others(word, LINE_FEEDS)));
@@ -129,25 +143,23 @@ final class CsvBlocks implements Closeable {
         inQuotes = inside >> (Long.SIZE - 1);
         quoted = true;
       }
-      int next = count + 1;
-      count += Long.bitCount(separators);
-      // In fours, whatever is left, since a loop that ends unforeseeably costs more than the
-      // writes.
-      for (; separators != 0; next += 4) {
-        for (int i = 0; i < 4; i++, separators &= separators - 1) {
-          ends[next + i] = at + Long.numberOfTrailingZeros(separators);
-        }
+      for (; separators != 0; separators &= separators - 1) {
+        ends[++count] = at + LOWEST_BIT[slotOf(separators)];
       }
     }
     return count;
+  }
+
+  /** Different for each place that the lowest set bit can have. */
+  private static int slotOf(long bits) {
+    return (int) (((bits & -bits) * DE_BRUIJN) >>> 58);
   }
 
   /** A bit for each of 64 bytes, set if an odd number of those up to it are quotes. */
   private long insideQuotes(int at) {
     long odd = 0;
     for (int offset = 0; offset < Long.SIZE; offset += Long.BYTES) {
-      odd =
-          odd >>> Long.BYTES | gather(~others((long) WORDS.get(bytes, at + offset), ONES * quote));
+      odd = odd >>> Long.BYTES | gather(~others(words[(at + offset) / Long.BYTES], ONES * quote));
     }
     for (int shift = 1; shift < Long.SIZE; shift *= 2) {
       odd ^= odd << shift;

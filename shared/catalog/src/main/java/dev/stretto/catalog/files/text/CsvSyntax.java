@@ -4,6 +4,7 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.stretto.catalog.files.folder.DataFile;
+import java.io.StringReader;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -37,7 +38,9 @@ final class CsvSyntax {
 
   static List<CsvRecord> start(TextBytes.Head head, char delimiter, char quote) {
     List<CsvRecord> records =
-        parser(head.text(), delimiter, quote, false).ofCsvRecord(head.text()).stream()
+        parser(head.text(), delimiter, quote, false)
+            .ofCsvRecord(new StringReader(head.text()))
+            .stream()
             .limit(SNIFFED_RECORDS)
             .toList();
     return head.whole() || records.isEmpty() ? records : records.subList(0, records.size() - 1);

@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
  */
 public final class TextTables {
   private static final long MAX_WHOLE_CSV_BYTES = 1L << 30;
-  private static final int MIN_SAVED_BYTES = 8 << 20;
+  private static final int MIN_SAVED_BYTES = 4 << 20;
 
   /** How many bytes of text the samples of a table's files share. */
   private static final int BUDGET = 16 << 20;

@@ -14,6 +14,7 @@ import dev.stretto.model.plan.Exprs;
 import dev.stretto.model.plan.Plans;
 import dev.stretto.planner.subquery.Subplans;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -70,18 +71,7 @@ final class AggregationPlanner {
     Map<Expr, Symbol> columns = Plans.pair(keys, block.columns(keys));
     List<AggregateCall> calls = calls();
     Set<Symbol> gone = new HashSet<>(block.plan().outputs());
-    GroupingSetPlan grouped =
-        new GroupingSetPlan(
-            sets.stream()
-                .map(
-                    set ->
-                        SignedZeros.withSigns(
-                            block,
-                            set.stream()
-                                .map(key -> Objects.requireNonNull(columns.get(key)))
-                                .toList()))
-                .toList(),
-            analysis.names());
+    GroupingSetPlan grouped = new GroupingSetPlan(keyColumns(sets, columns), analysis.names());
     block.replace(
         Plans.extend(grouped.aggregate(block.plan(), calls), groupingValues(columns, grouped)));
     Subplans.concat(aggregations.keySet(), groupings.keySet()).forEach(analysis.deferred()::remove);
@@ -96,6 +86,19 @@ final class AggregationPlanner {
                 "'"
                     + (node instanceof SortItem item ? item.getSortKey() : node)
                     + "' must be an aggregate expression or appear in GROUP BY clause");
+  }
+
+  private List<List<Symbol>> keyColumns(List<Set<Expr>> sets, Map<Expr, Symbol> columns) {
+    Map<Expr, List<Symbol>> signed = new HashMap<>();
+    columns.forEach(
+        (key, column) -> signed.put(key, SignedZeros.withSigns(block, List.of(column))));
+    return sets.stream()
+        .map(
+            set ->
+                set.stream()
+                    .flatMap(key -> Objects.requireNonNull(signed.get(key)).stream())
+                    .toList())
+        .toList();
   }
 
   /** The deferred parts of the expressions, at any depth. */

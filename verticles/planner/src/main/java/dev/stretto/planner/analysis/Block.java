@@ -193,6 +193,9 @@ final class Block {
                       window.frame()));
         });
     calls.forEach(
-        (over, some) -> plan = new Window(plan, over.keys(), over.order(), List.copyOf(some)));
+        (over, some) -> {
+          List<Symbol> keys = SignedZeros.withSigns(this, over.keys());
+          plan = new Window(plan, keys, over.order(), List.copyOf(some));
+        });
   }
 }

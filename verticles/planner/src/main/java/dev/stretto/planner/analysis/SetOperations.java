@@ -36,7 +36,8 @@ final class SetOperations {
         operands(node).stream()
             .map(operand -> new QueryPlanner(analysis).relation(operand, scope))
             .toList();
-    List<PlanNode> inputs = coerced(operands, title, node);
+    List<PlanNode> typed = coerced(operands, title, node);
+    List<PlanNode> inputs = distinct ? SignedZeros.withSigns(analysis, typed) : typed;
     PlanNode plan;
     if (node instanceof com.facebook.presto.sql.tree.Union) {
       plan = new Union(inputs, names.like(inputs.get(0).outputs()));

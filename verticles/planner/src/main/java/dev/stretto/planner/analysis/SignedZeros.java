@@ -1,14 +1,13 @@
 package dev.stretto.planner.analysis;
 
 import dev.stretto.model.plan.Expr;
-import dev.stretto.model.plan.Expr.Call;
 import dev.stretto.model.plan.Expr.Symbol;
 import dev.stretto.model.plan.Exprs;
-import dev.stretto.model.plan.Operators;
 import dev.stretto.model.plan.PlanNode;
-import dev.stretto.model.type.Type;
+import dev.stretto.planner.subquery.Forms;
 import dev.stretto.planner.subquery.Subplans;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Presto groups {@code 0e0} and {@code -0e0} apart, which shows when a key rounds small negative
@@ -22,17 +21,37 @@ final class SignedZeros {
    */
   static List<Symbol> withSigns(Block block, List<Symbol> keys) {
     List<Expr> signs =
-        keys.stream()
-            .filter(key -> isComputed(key, block.plan()))
-            .<Expr>map(key -> Exprs.predicate("$is_negative_zero", key))
-            .toList();
+        keys.stream().filter(key -> isComputed(key, block.plan())).map(SignedZeros::sign).toList();
     return signs.isEmpty() ? keys : Subplans.concat(keys, block.columns(signs));
+  }
+
+  /** The inputs of a set operation, with a further column for each that any of them computes. */
+  static List<PlanNode> withSigns(Analysis analysis, List<PlanNode> inputs) {
+    List<Integer> positions =
+        IntStream.range(0, inputs.get(0).outputs().size())
+            .filter(
+                i -> inputs.stream().anyMatch(input -> isComputed(input.outputs().get(i), input)))
+            .boxed()
+            .toList();
+    return inputs.stream()
+        .map(
+            input -> {
+              Block block = new Block(analysis, input);
+              block.columns(
+                  positions.stream().map(input.outputs()::get).map(SignedZeros::sign).toList());
+              return block.plan();
+            })
+        .toList();
+  }
+
+  private static Expr sign(Symbol column) {
+    return Exprs.predicate("$is_negative_zero", column);
   }
 
   /** What {@code count(DISTINCT value)} counts. */
   static Expr counted(Block block, Expr value) {
     return value instanceof Symbol column && isComputed(column, block.plan())
-        ? block.columns(List.of(new Call(Operators.BITS, List.of(column), Type.BIGINT))).get(0)
+        ? block.columns(List.of(Forms.bits(column))).get(0)
         : value;
   }
 

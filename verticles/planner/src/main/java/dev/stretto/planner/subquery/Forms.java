@@ -52,7 +52,7 @@ public final class Forms {
   }
 
   /** Tells the two zeros apart. */
-  static Expr bits(Expr floating) {
+  public static Expr bits(Expr floating) {
     return new Call(Operators.BITS, List.of(floating), Type.BIGINT);
   }
 

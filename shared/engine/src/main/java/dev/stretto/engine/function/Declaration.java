@@ -99,11 +99,6 @@ public final class Declaration {
     return this;
   }
 
-  /** The first of the function's names, which calls in a plan should carry. */
-  public String name() {
-    return names.get(0);
-  }
-
   public Kind kind() {
     return kind;
   }

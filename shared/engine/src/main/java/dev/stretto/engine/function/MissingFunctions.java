@@ -10,9 +10,9 @@ public final class MissingFunctions {
       Pattern.compile(
           String.join(
               "|",
-              "(st|bing_tiles?|spatial|line|classification|noisy|sketch|ip|merge|json_presto_query)_.*",
-              ".*(geometry|geography|envelope|digest|hyperloglog|approx_set|quantile).*",
-              "bar|color|render|rgb|merge|bing_tile|convex_hull_agg|is_subnet_of|enum_key",
+              "(st|bing_tiles?|spatial|line|classification|noisy|sketch|merge|json_presto_query)_.*",
+              ".*(geometry|geography|envelope|digest|hyperloglog|quantile).*",
+              "bar|color|render|rgb|bing_tile|convex_hull_agg|enum_key",
               "reservoir_sample|differential_entropy",
               "hash_counts|intersection_cardinality|jaccard_index",
               "reidentification_potential|uniqueness_distribution"));

@@ -3,7 +3,9 @@ package dev.stretto.engine.function;
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.error.Failure;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -19,13 +21,21 @@ public final class RaisedErrors {
   private static final Pattern RAISED =
       Pattern.compile("Error: [^\\n]*?" + OPEN + "([A-Z_]+):(.*?)" + CLOSE, Pattern.DOTALL);
 
+  /** All that Presto's TRY catches. */
+  private static final Set<ErrorCode> CAUGHT =
+      EnumSet.of(
+          ErrorCode.DIVISION_BY_ZERO,
+          ErrorCode.INVALID_CAST_ARGUMENT,
+          ErrorCode.INVALID_FUNCTION_ARGUMENT,
+          ErrorCode.NUMERIC_VALUE_OUT_OF_RANGE);
+
   private RaisedErrors() {}
 
   static String sql(ErrorCode code, String message) {
     String text = "'" + OPEN + code + ":' || " + message + " || '" + CLOSE + "'";
-    // TRY must not hide what is unsupported, and it lets the error for an unknown zone through.
+    // DuckDB's TRY lets the error for an unknown zone through.
     String failing =
-        code == ErrorCode.NOT_SUPPORTED
+        !CAUGHT.contains(code)
             ? "timezone(" + text + ", TIMESTAMP 'epoch')"
             : "CAST(" + text + " AS INTEGER)";
     return "CAST(" + failing + " AS \"NULL\")";

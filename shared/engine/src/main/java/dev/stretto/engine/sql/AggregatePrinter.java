@@ -9,12 +9,16 @@ import dev.stretto.model.plan.Expr.Symbol;
 import dev.stretto.model.plan.Exprs;
 import dev.stretto.model.plan.PlanNode;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Prints an aggregation, together with the projection that feeds it. */
 final class AggregatePrinter {
+  private static final Set<String> SKETCHES = Set.of("approx_distinct", "approx_set", "$sketch");
+
   private final Statement statement;
   private final ExprPrinter expressions;
 
@@ -27,7 +31,7 @@ final class AggregatePrinter {
   }
 
   Select print(PlanNode.Aggregate node, Function<PlanNode, Select> printer) {
-    PlanNode source = node.input();
+    PlanNode source = withoutRepeats(node);
     if (source instanceof PlanNode.Project project && canAbsorb(node, project)) {
       for (int i = 0; i < project.outputs().size(); i++) {
         definitions.put(project.outputs().get(i), project.expressions().get(i));
@@ -49,6 +53,32 @@ final class AggregatePrinter {
     return node.keys().isEmpty() ? input.pin(node.outputs()) : input.groupBy(node.keys());
   }
 
+  /** Sketches hash each value in Java, which costs far more than dropping the repeats first. */
+  private static PlanNode withoutRepeats(PlanNode.Aggregate node) {
+    Set<Symbol> read = new LinkedHashSet<>(node.keys());
+    for (AggregateCall call : node.calls()) {
+      // A sketch's steps find its size with max.
+      boolean ignoresRepeats =
+          SKETCHES.contains(call.function())
+              || (call.function().equals("max") && call.arguments().size() == 1);
+      if (!ignoresRepeats
+          || call.filter() != null
+          || !call.order().isEmpty()
+          || !call.arguments().stream().allMatch(FunctionTable::isDeterministic)) {
+        return node.input();
+      }
+      call.arguments().forEach(argument -> read.addAll(Exprs.symbols(argument)));
+    }
+    boolean pays =
+        node.calls().stream().anyMatch(call -> SKETCHES.contains(call.function()))
+            && read.size() == node.keys().size() + 1;
+    // The two zeros have different hashes.
+    boolean safe = read.stream().noneMatch(column -> column.type().isFloating());
+    return pays && safe
+        ? new PlanNode.Aggregate(node.input(), List.copyOf(read), List.of())
+        : node.input();
+  }
+
   /** Sums are quicker when they see their terms' arithmetic. A template may repeat an argument. */
   private static boolean canAbsorb(PlanNode.Aggregate node, PlanNode.Project project) {
     return project.expressions().stream().allMatch(FunctionTable::isDeterministic)
@@ -64,7 +94,9 @@ final class AggregatePrinter {
     return switch (call.function()) {
       // DuckDB can order a DISTINCT aggregate only by its argument.
       case "set_agg" -> !call.order().isEmpty();
-      // Only rows that the query spells out have an order by which a NaN is first.
+      case "histogram" ->
+          isSpelledOut(input) && !call.distinct() && !arguments.get(0).type().isFloating();
+
       case "min", "max", "min_by", "max_by" ->
           arguments.size() == (call.function().endsWith("_by") ? 2 : 1)
               && arguments.get(arguments.size() - 1).type().isFloating()
@@ -74,6 +106,7 @@ final class AggregatePrinter {
     };
   }
 
+  /** Only rows that the query spells out come in an order that Presto's answers can follow. */
   private static boolean isSpelledOut(PlanNode node) {
     return node instanceof PlanNode.Values
         || (!node.inputs().isEmpty()

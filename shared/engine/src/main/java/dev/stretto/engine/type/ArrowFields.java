@@ -40,7 +40,7 @@ public final class ArrowFields {
       case DOUBLE -> new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);
       case DECIMAL -> new ArrowType.Decimal(type.precision(), type.scale(), 128);
       case CHAR, VARCHAR, JSON, UUID -> ArrowType.Utf8.INSTANCE;
-      case VARBINARY -> ArrowType.Binary.INSTANCE;
+      case VARBINARY, IPADDRESS, IPPREFIX, HYPERLOGLOG -> ArrowType.Binary.INSTANCE;
       case DATE -> new ArrowType.Date(DateUnit.DAY);
       case TIME -> new ArrowType.Time(TimeUnit.MICROSECOND, 64);
       case TIMESTAMP -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, null);

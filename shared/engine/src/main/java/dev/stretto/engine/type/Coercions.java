@@ -67,7 +67,8 @@ public final class Coercions {
   }
 
   public static boolean isOrderable(Type type) {
-    return !contains(type, part -> part.is(Kind.MAP) || part.is(Kind.JSON));
+    return !contains(
+        type, part -> part.is(Kind.MAP) || part.is(Kind.JSON) || part.is(Kind.HYPERLOGLOG));
   }
 
   /** Whether the type, or one nested in it at any depth, passes the test. */

@@ -35,8 +35,9 @@ public final class SqlText {
 
   /**
    * The DuckDB type that holds a Presto type. A char has no trailing spaces, json is its canonical
-   * text, a uuid its lower-case text, and intervals are counts of months and of milliseconds. Times
-   * and timestamps are whole milliseconds; those with a zone are as {@link Zoned} says.
+   * text, a uuid its lower-case text, addresses are as {@link IpAddresses} says, and intervals are
+   * counts of months and of milliseconds. Times and timestamps are whole milliseconds; those with a
+   * zone are as {@link Zoned} says.
    */
   public static String type(Type type) {
     return switch (type.kind()) {
@@ -46,7 +47,7 @@ public final class SqlText {
       case REAL -> "FLOAT";
       case DECIMAL -> "DECIMAL(" + type.precision() + "," + type.scale() + ")";
       case CHAR, VARCHAR, JSON, UUID -> "VARCHAR";
-      case VARBINARY -> "BLOB";
+      case VARBINARY, IPADDRESS, IPPREFIX, HYPERLOGLOG -> "BLOB";
       case TIME_WITH_TIME_ZONE, TIMESTAMP_WITH_TIME_ZONE -> "INTERVAL";
       case INTERVAL_YEAR_TO_MONTH -> "INTEGER";
       case INTERVAL_DAY_TO_SECOND -> "BIGINT";

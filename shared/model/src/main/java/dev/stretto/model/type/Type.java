@@ -58,12 +58,17 @@ public record Type(Kind kind, int precision, int scale, List<Field> fields) {
     INTERVAL_DAY_TO_SECOND,
     JSON,
     UUID,
+    IPADDRESS,
+    IPPREFIX,
+    HYPERLOGLOG,
     ARRAY,
     MAP,
     ROW;
 
     public String sqlName() {
-      return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+      return this == HYPERLOGLOG
+          ? "HyperLogLog"
+          : name().toLowerCase(Locale.ROOT).replace('_', ' ');
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.stretto.dispatch.result;
 
+import dev.stretto.engine.type.IpAddresses;
 import dev.stretto.engine.type.Zoned;
 import dev.stretto.model.type.Type;
 import java.math.BigDecimal;
@@ -28,7 +29,9 @@ final class VectorText {
       case DECIMAL -> decimals((DecimalVector) vector);
       case CHAR -> row -> ValueText.padded(string(vector, row), type.precision());
       case VARCHAR, JSON, UUID -> row -> string(vector, row);
-      case VARBINARY ->
+      case IPADDRESS, IPPREFIX ->
+          row -> IpAddresses.format(((VariableWidthFieldVector) vector).get(row));
+      case VARBINARY, HYPERLOGLOG ->
           row -> Base64.getEncoder().encodeToString(((VariableWidthFieldVector) vector).get(row));
       case DATE -> row -> ValueText.date(((DateDayVector) vector).get(row));
       case TIME -> row -> ValueText.time(((TimeMicroVector) vector).get(row) / 1000);

@@ -5,6 +5,7 @@ import com.facebook.presto.sql.tree.ArithmeticUnaryExpression;
 import com.facebook.presto.sql.tree.ArrayConstructor;
 import com.facebook.presto.sql.tree.AstVisitor;
 import com.facebook.presto.sql.tree.AtTimeZone;
+import com.facebook.presto.sql.tree.BetweenPredicate;
 import com.facebook.presto.sql.tree.Cast;
 import com.facebook.presto.sql.tree.ComparisonExpression;
 import com.facebook.presto.sql.tree.CurrentTime;
@@ -27,6 +28,7 @@ import com.facebook.presto.sql.tree.QualifiedName;
 import com.facebook.presto.sql.tree.Row;
 import com.facebook.presto.sql.tree.SubscriptExpression;
 import com.facebook.presto.sql.tree.TryExpression;
+import dev.stretto.engine.function.core.Negations;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Call;
 import dev.stretto.model.plan.Operators;
@@ -155,7 +157,8 @@ final class ExpressionSyntax extends AstVisitor<Expr, Void> {
 
   @Override
   protected Expr visitNotExpression(NotExpression node, Void unused) {
-    return Forms.not(analyzer.condition(node.getValue(), "Value of logical NOT expression"));
+    Expr value = analyzer.condition(node.getValue(), "Value of logical NOT expression");
+    return node.getValue() instanceof BetweenPredicate ? Forms.not(value) : Negations.of(value);
   }
 
   @Override

@@ -77,7 +77,14 @@ final class GroupingSetPlan {
             .flatMap(
                 call -> FunctionTable.split(call, type -> names.symbol("partial", type)).stream())
             .toList();
-    if (splits.size() < calls.size() || outputs.isEmpty()) {
+    // A collection would shrink by nothing, and would lose the order of its rows.
+    boolean collects =
+        calls.stream()
+            .anyMatch(
+                call ->
+                    FunctionTable.isOrderSensitive(call.function())
+                        && !call.output().type().fields().isEmpty());
+    if (splits.size() < calls.size() || outputs.isEmpty() || collects) {
       return bySets(input, calls);
     }
     // Aggregating by all the keys first leaves far fewer rows to repeat.

@@ -21,12 +21,10 @@ public final class TypeNames {
   private static final int MOST_DIGITS = 38;
   private static final int LONGEST_CHAR = 65_536;
   private static final Map<String, Kind> KINDS =
-      Arrays.stream(Kind.values()).collect(Collectors.toMap(Kind::sqlName, kind -> kind));
+      Arrays.stream(Kind.values())
+          .collect(Collectors.toMap(kind -> kind.sqlName().toLowerCase(Locale.ROOT), kind -> kind));
   private static final Set<String> PRESTO_ONLY =
       Set.of(
-          "ipaddress",
-          "ipprefix",
-          "hyperloglog",
           "p4hyperloglog",
           "khyperloglog",
           "qdigest",

@@ -147,8 +147,9 @@ final class PreparedStatements {
       case SMALLINT -> 2;
       case INTEGER, REAL, DATE, INTERVAL_YEAR_TO_MONTH -> 4;
       case DECIMAL -> type.precision() > 18 ? 16 : 8;
-      case UUID -> 16;
-      case CHAR, VARCHAR, VARBINARY, JSON, ARRAY, MAP, ROW -> 0;
+      case UUID, IPADDRESS -> 16;
+      case IPPREFIX -> 17;
+      case CHAR, VARCHAR, VARBINARY, HYPERLOGLOG, JSON, ARRAY, MAP, ROW -> 0;
       default -> 8;
     };
   }

@@ -22,7 +22,13 @@ final class ParquetValues {
       case MAP ->
           Nested.map(sql, key -> encode(key, type.key()), value -> encode(value, type.value()));
       case ROW -> row(sql, type);
-      case UNKNOWN, TIME_WITH_TIME_ZONE, INTERVAL_YEAR_TO_MONTH, INTERVAL_DAY_TO_SECOND ->
+      case UNKNOWN,
+          TIME_WITH_TIME_ZONE,
+          INTERVAL_YEAR_TO_MONTH,
+          INTERVAL_DAY_TO_SECOND,
+          IPADDRESS,
+          IPPREFIX,
+          HYPERLOGLOG ->
           throw new StrettoException(
               ErrorCode.NOT_SUPPORTED,
               "Parquet has no type for " + type + ". Cast the column to another.");

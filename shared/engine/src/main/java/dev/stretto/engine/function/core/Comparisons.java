@@ -80,8 +80,7 @@ public final class Comparisons extends Chapter {
         .map(
             part ->
                 part instanceof Call not && not.function().equals(Operators.NOT)
-                    ? Exprs.predicate(
-                        Operators.NOT, Exprs.and(asComparisons(not.arguments().get(0))))
+                    ? Negations.of(Exprs.and(asComparisons(not.arguments().get(0))))
                     : part)
         .toList();
   }

@@ -10,6 +10,7 @@ public final class Core {
   public static List<Chapter> chapters() {
     return List.of(
         new Logic(),
+        new Negations(),
         new Comparisons(),
         new NestedComparisons(),
         new Arithmetic(),

@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 
 /** Boolean operators, LIKE, and the conditional functions. */
 final class Logic extends Chapter {
+
   Logic() {
     super("Conditional");
     scalar("$not(boolean) -> boolean", "(NOT $0)").exact().neverFails();

@@ -165,9 +165,10 @@ public final class NestedComparisons extends Chapter {
                   + byElement(call, "$order")
                   + "), lambda #o: #o <> 0)[1], sign(len($0) - len($1)))";
           default ->
-              "CASE WHEN %1$s < %2$s THEN -1 WHEN %1$s > %2$s THEN 1 ELSE 0 END"
+              "CASE WHEN %s THEN -1 WHEN %s THEN 1 ELSE 0 END"
                   .formatted(
-                      call.print(sortable(call.value(0))), call.print(sortable(call.value(1))));
+                      call.call(Operators.LESS, call.value(0), call.value(1)),
+                      call.call(Operators.GREATER, call.value(0), call.value(1)));
         };
     return "CASE WHEN $0 IS NULL OR $1 IS NULL THEN " + UNDECIDED + " ELSE " + decided + " END";
   }

@@ -43,7 +43,16 @@ final class TextCasts extends Chapter {
             parsed(
                 call,
                 "CASE WHEN lower($0) IN ('true', 't', '1') THEN true WHEN lower($0) IN ('false', 'f', '0') THEN false END"));
-    cast("(varchar) -> T:integral", call -> parsed(call, spelled(call, "\\s*[+-]?\\d+\\s*")));
+    cast(
+        "(varchar) -> T:integral",
+        call ->
+            parsed(
+                call,
+                spelled(call, " *[+-]?\\d+ *")
+                    + ", "
+                    + NumberCasts.attempt(
+                        "CASE WHEN regexp_matches($0, '[^ -~]') THEN java_parse_integer($0) END",
+                        call.resultType())));
     cast(
         "(varchar) -> T:floating",
         call ->
@@ -56,6 +65,7 @@ final class TextCasts extends Chapter {
     cast("(varchar) -> decimal", call -> toDecimal(call, "$0"));
     java("java_real_text(real) -> varchar", a -> Float.toString((float) a.number(0)));
     java("java_double_text(double) -> varchar", a -> Double.toString(a.number(0)));
+    java("java_parse_integer(varchar) -> bigint", a -> parse(a.text(0).trim(), Long::valueOf));
     java("java_parse_real(varchar) -> real", a -> parse(a.text(0), Float::valueOf));
     java("java_parse_double(varchar) -> double", a -> parse(a.text(0), Double::valueOf));
     java(

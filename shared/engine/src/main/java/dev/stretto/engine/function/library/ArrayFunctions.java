@@ -318,7 +318,7 @@ final class ArrayFunctions extends LibraryChapter {
                 choose(size + " = 0", "$0", "list_transform($0, lambda #y: #y / " + size + ")"));
     return unless(
         call,
-        "$1 < 0",
+        "$1 < 0 OR isnan($1)",
         "array_normalize only supports non-negative p",
         strict(call, choose("$1 = 0", "$0", choose(ListSql.hasNull("$0"), "NULL", scaled))));
   }

@@ -1,7 +1,10 @@
 package dev.stretto.engine.function.library;
 
 import dev.stretto.engine.function.Invocation;
+import dev.stretto.engine.type.SqlText;
 import dev.stretto.model.plan.Expr;
+import dev.stretto.model.plan.Exprs;
+import dev.stretto.model.plan.Operators;
 import dev.stretto.model.type.Type;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -80,26 +83,42 @@ final class ArraySetFunctions extends LibraryChapter {
     Type array = call.resultType();
     Expr.Symbol common = new Expr.Symbol(call.variable(), array);
     Expr.Symbol next = new Expr.Symbol(call.variable(), array);
-    Expr step = new Expr.Call("array_intersect", List.of(common, next), array);
+    // As in Presto, it starts again after a NULL.
+    Expr step =
+        new Expr.Call(
+            Operators.CASE,
+            List.of(
+                Exprs.predicate(Operators.IS_NULL, common),
+                next,
+                new Expr.Call("array_intersect", List.of(common, next), array)),
+            array);
     return new ListSql(call)
-        .fold("$0", array, "$0[1]", new Expr.Lambda(List.of(common, next), step));
+        .fold(
+            "$0", array, SqlText.cast("NULL", array), new Expr.Lambda(List.of(common, next), step));
   }
 
   private static String duplicates(Invocation call) {
     ListSql lists = new ListSql(call);
-    String repeated =
-        lists.filter(lists.occurrences("$0", call.type(0).element()), each -> each + ".n > 1");
-    return "list_sort("
-        + lists.transform(repeated, each -> each + ".v")
-        + ", 'ASC', 'NULLS FIRST')";
+    String repeated = lists.filter(latestFirst(call), each -> each + ".n > 1");
+    return lists.transform(repeated, each -> each + ".v");
+  }
+
+  /** The occurrences in Presto's order: NULL, then the values that were last seen latest. */
+  private static String latestFirst(Invocation call) {
+    ListSql lists = new ListSql(call);
+    return lists.let(
+        lists.occurrences("$0", call.type(0).element()),
+        all ->
+            "list_select(%s, list_grade_up(%s, 'DESC'))"
+                .formatted(
+                    all,
+                    lists.transform(
+                        all, each -> choose(each + ".v IS NULL", "len($0) + 1", each + ".hi"))));
   }
 
   private static String counts(Invocation call, UnaryOperator<String> entry) {
     ListSql lists = new ListSql(call);
-    return lists.transform(
-        lists.filter(
-            lists.occurrences("$0", call.type(0).element()), each -> each + ".v IS NOT NULL"),
-        entry);
+    return lists.transform(lists.filter(latestFirst(call), each -> each + ".v IS NOT NULL"), entry);
   }
 
   private static String rarestFirst(Invocation call) {

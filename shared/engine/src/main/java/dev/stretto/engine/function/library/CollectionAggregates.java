@@ -3,6 +3,7 @@ package dev.stretto.engine.function.library;
 import dev.stretto.engine.function.AggregateSteps;
 import dev.stretto.engine.function.FunctionTable;
 import dev.stretto.engine.function.Invocation;
+import dev.stretto.engine.type.SqlText;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.type.Type;
 
@@ -24,8 +25,9 @@ final class CollectionAggregates extends LibraryChapter {
     aggregate("set_union(array(T)) -> array(T)", call -> distinct(call, "flatten(@list($0))"))
         .orderSensitive()
         .splitting(CollectionAggregates::unite);
-    aggregate("histogram(K) -> map(K, bigint)", "@histogram($0)")
+    aggregate("histogram(K) -> map(K, bigint)", CollectionAggregates::histogram)
         .splitting(steps -> steps.merge("map_union_sum", steps.partial()));
+    aggregate("$ordered_histogram(K) -> map(K, bigint)", CollectionAggregates::orderedHistogram);
     aggregate(
             "map_agg(K, V) -> map(K, V)",
             call ->
@@ -125,6 +127,37 @@ final class CollectionAggregates extends LibraryChapter {
 
   private static String distinct(Invocation call, String list) {
     return call.let(list, all -> call.call("array_distinct", call.value(all, call.resultType())));
+  }
+
+  /** A NaN would take the counts of other keys in DuckDB's histogram. */
+  private static String histogram(Invocation call) {
+    if (!call.type(0).isFloating()) {
+      return "@histogram($0)";
+    }
+    String numbers =
+        SqlText.cast("@histogram(CASE WHEN NOT isnan($0) THEN $0 END)", call.resultType());
+    String nans = "@count(CASE WHEN isnan($0) THEN $0 END)";
+    return choose(
+        nans + " = 0",
+        numbers,
+        "map_concat("
+            + numbers
+            + ", map(["
+            + SqlText.cast(NAN, call.type(0))
+            + "], ["
+            + nans
+            + "]))");
+  }
+
+  /** Its keys are in the order in which they first came. */
+  private static String orderedHistogram(Invocation call) {
+    return call.let(
+        PRESENT,
+        keys ->
+            "CASE WHEN len(%s) > 0 THEN %s END"
+                .formatted(
+                    keys,
+                    MapFunctions.multimap(call, keys, keys, (key, all) -> "len(" + all + ")")));
   }
 
   private static String unlessNoMaps(String union) {

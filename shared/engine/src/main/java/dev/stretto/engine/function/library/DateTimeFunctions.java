@@ -6,6 +6,7 @@ import dev.stretto.engine.function.library.eval.CalendarUnit;
 import dev.stretto.engine.function.library.eval.TimeZones;
 import dev.stretto.engine.type.SqlText;
 import dev.stretto.engine.type.Zoned;
+import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.plan.Operators;
 import dev.stretto.model.type.Type;
 import java.time.Instant;
@@ -75,7 +76,15 @@ final class DateTimeFunctions extends LibraryChapter {
     field("day_of_year|doy" + dates, "dayofyear(%s)");
     field("hour" + times, "hour(%s)");
     field("minute" + times, "minute(%s)");
-    field("second" + times, "second(%s)");
+    // Presto ignores the seconds that offsets had before standard time.
+    scalar(
+            "second" + times,
+            call ->
+                Moment.isZoned(call.type(0))
+                    ? "second(epoch_ms(" + Moment.of(call, 0).millis() + "))"
+                    : "second($0)")
+        .neverFails()
+        .exact();
     field("millisecond" + times, "(millisecond(%s) %% 1000)");
     field("last_day_of_month(T:date|timestamp|timestamptz) -> date", "last_day(%s)");
     field("date(T:timestamp|timestamptz) -> date", "CAST(%s AS DATE)");
@@ -98,8 +107,11 @@ final class DateTimeFunctions extends LibraryChapter {
   }
 
   private void unixTimes() {
-    String millis = "CAST(" + choose("isnan($0)", "0", "floor($0 * 1000 + 0.5)") + " AS BIGINT)";
-    scalar("from_unixtime(double) -> timestamp", call -> Moment.inSession(call, millis).toResult());
+    String millis = millis("floor($0 * 1000 + 0.5)");
+    // With no zone, Presto rounds the fraction apart from the seconds.
+    String inParts = millis("floor($0) * 1000 + floor(($0 - floor($0)) * 1000 + 0.5)");
+    scalar(
+        "from_unixtime(double) -> timestamp", call -> Moment.inSession(call, inParts).toResult());
     scalar(
         "from_unixtime(double, varchar) -> timestamptz",
         call -> Moment.zoned(call, millis, "java_zone_key($1)"));
@@ -110,6 +122,16 @@ final class DateTimeFunctions extends LibraryChapter {
             "to_unixtime(T:timestamp|timestamptz) -> double",
             call -> "CAST(" + Moment.of(call, 0).millis() + " AS DOUBLE) / 1000")
         .neverFails();
+  }
+
+  /** SQL for the Unix time $0 as a bigint of milliseconds, given it as a whole double of them. */
+  private static String millis(String rounded) {
+    String tooFar =
+        fail(
+            ErrorCode.NOT_SUPPORTED,
+            "A timestamp must be within 290,000 years of 1970; from_unixtime takes seconds");
+    return SqlText.cast(
+        choose("isnan($0)", "0", choose("abs($0) > 9.2e12", tooFar, rounded)), Type.BIGINT);
   }
 
   private void zones() {

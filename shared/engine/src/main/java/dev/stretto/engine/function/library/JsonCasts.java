@@ -1,9 +1,14 @@
 package dev.stretto.engine.function.library;
 
 import dev.stretto.engine.function.Invocation;
+import dev.stretto.engine.function.library.eval.JsonPaths;
 import dev.stretto.engine.function.library.eval.JsonText;
 import dev.stretto.engine.function.library.eval.JsonValues;
 import dev.stretto.engine.type.SqlText;
+import dev.stretto.model.error.ErrorCode;
+import dev.stretto.model.error.StrettoException;
+import dev.stretto.model.plan.Expr.Call;
+import dev.stretto.model.plan.Exprs;
 import dev.stretto.model.type.Type;
 import dev.stretto.model.type.Type.Kind;
 import java.util.Locale;
@@ -18,8 +23,14 @@ final class JsonCasts extends LibraryChapter {
     cast("(T) -> json", call -> toJson(call, "$0", call.type(0)))
         .when(types -> converts(types.get(0), true))
         .neverFails();
-    cast("(json) -> T", call -> fromJson(call, "$0", call.resultType()))
+    cast("(json) -> T", call -> fromJson(call, source(call), call.resultType()))
         .when(types -> converts(types.get(1), false));
+    cast("(T) -> U", JsonCasts::refuse)
+        .when(
+            types ->
+                types.contains(Type.JSON)
+                    && types.stream().anyMatch(type -> !type.fields().isEmpty()));
+    helper("java_json_copy(varchar) -> varchar", a -> JsonPaths.extract(a.text(0), "$"));
     helper("java_json_quote(varchar) -> varchar", a -> JsonText.quote(a.text(0)));
     helper("java_json_varchar(varchar) -> varchar", a -> JsonValues.toVarchar(a.text(0)));
     helper("java_json_boolean(varchar) -> boolean", a -> JsonValues.toBoolean(a.text(0)));
@@ -39,6 +50,22 @@ final class JsonCasts extends LibraryChapter {
     helper(
         "java_json_fields(varchar, varchar, varchar) -> varchar",
         a -> JsonValues.fields(a.text(0), a.text(1), a.text(2)));
+  }
+
+  private static String refuse(Invocation call) {
+    throw new StrettoException(
+        ErrorCode.INVALID_CAST_ARGUMENT,
+        "Cannot cast " + call.type(0) + " to " + call.resultType());
+  }
+
+  /** Presto reads a column's text straight into a nested type, so keys keep their order. */
+  private static String source(Invocation call) {
+    return call.argument(0) instanceof Call parse
+            && parse.function().equals("json_parse")
+            && !call.resultType().fields().isEmpty()
+            && !Exprs.symbols(parse).isEmpty()
+        ? call.print(parse.arguments().get(0))
+        : "$0";
   }
 
   private static boolean converts(Type type, boolean toJson) {
@@ -125,7 +152,7 @@ final class JsonCasts extends LibraryChapter {
     String operands = json + ", " + SqlText.string(type.toString());
     String sql =
         switch (type.kind()) {
-          case JSON -> json;
+          case JSON -> "java_json_copy(" + json + ")";
           case VARCHAR -> "java_json_varchar(" + json + ")";
           case BOOLEAN -> "java_json_boolean(" + json + ")";
           case REAL, DOUBLE -> call.cast("java_json_double(" + json + ")", Type.DOUBLE, type);
@@ -150,8 +177,8 @@ final class JsonCasts extends LibraryChapter {
   }
 
   private static String map(Invocation call, String entries, Type type) {
-    return new ListSql(call)
-        .checkedMap(
+    return "map(%s, %s)"
+        .formatted(
             each(call, ListSql.alternate(entries, 1), type.key()),
             each(call, ListSql.alternate(entries, 2), type.value()));
   }

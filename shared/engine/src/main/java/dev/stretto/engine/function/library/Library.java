@@ -20,6 +20,7 @@ public final class Library {
         new DateTimeFormats(),
         new DateTimeCasts(),
         new UrlFunctions(),
+        new IpFunctions(),
         new JsonFunctions(),
         new JsonCasts(),
         new ArrayFunctions(),

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class LibraryChapter extends Chapter {
   static final String NAN = "CAST('NaN' AS DOUBLE)";
+
+  private static final Set<String> BINARY =
+      Set.of("varbinary", "ipaddress", "ipprefix", "hyperloglog");
 
   private final Map<String, Integer> overloads = new HashMap<>();
 
@@ -41,13 +45,13 @@ abstract class LibraryChapter extends Chapter {
     List<String> arguments = new ArrayList<>();
     for (int i = 0; i < parameters.length; i++) {
       carriers.add(carrier(parameters[i]));
-      arguments.add(parameters[i].equals("varbinary") ? "hex($" + i + ")" : "$" + i);
+      arguments.add(BINARY.contains(parameters[i]) ? "hex($" + i + ")" : "$" + i);
     }
     helper(function + "(" + String.join(", ", carriers) + ") -> " + carrier(result), body);
     String sql = function + "(" + String.join(", ", arguments) + ")";
     return scalar(
         header,
-        result.equals("varbinary")
+        BINARY.contains(result)
             ? "unhex(" + sql + ")"
             : result.startsWith("array") ? strings(sql) : sql);
   }

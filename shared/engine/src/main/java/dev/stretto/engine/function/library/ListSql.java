@@ -85,21 +85,23 @@ record ListSql(Invocation call) {
     return runs(
         list,
         element,
+        element.isFloating(),
         "{'v': %1$s[%2$s].v, 'n': %3$s - %2$s, 'lo': %1$s[%2$s].at, 'hi': %1$s[%3$s - 1].at}");
   }
 
   /** For each distinct value, in order of first appearance, the list of its positions. */
   String groups(String list, Type element) {
     String positions = transform("%1$s[%2$s : %3$s - 1]", each -> each + ".at");
-    return "list_sort(" + runs(list, element, positions) + ")";
+    return "list_sort(" + runs(list, element, false, positions) + ")";
   }
 
   /**
    * Sorts values with their positions, and describes each run of equal ones.
    *
+   * @param nansDiffer whether no NaN equals another, as in Presto; a map can have only one
    * @param format takes the sorted list, the run's start, and the position after its end
    */
-  private String runs(String list, Type element, String format) {
+  private String runs(String list, Type element, boolean nansDiffer, String format) {
     String numbered =
         transform(
             list,
@@ -111,7 +113,7 @@ record ListSql(Invocation call) {
             .formatted(numbered, SqlText.type(element)),
         sorted ->
             let(
-                filter(positions(sorted), at -> startsRun(sorted, at, element)),
+                filter(positions(sorted), at -> startsRun(sorted, at, nansDiffer)),
                 starts ->
                     transform(
                         starts,
@@ -216,10 +218,9 @@ record ListSql(Invocation call) {
         .collect(Collectors.joining("", "{'s': " + state + ", 'x': " + element, "}"));
   }
 
-  /** To Presto no NaN equals another. */
-  private static String startsRun(String sorted, String at, Type element) {
+  private static String startsRun(String sorted, String at, boolean nansDiffer) {
     String value = sorted + "[" + at + "].k";
     return "%s = 1 OR %s IS DISTINCT FROM %s[%s - 1].k".formatted(at, value, sorted, at)
-        + (element.isFloating() ? " OR isnan(" + value + ")" : "");
+        + (nansDiffer ? " OR isnan(" + value + ")" : "");
   }
 }

@@ -1,7 +1,9 @@
 package dev.stretto.engine.function.library;
 
+import dev.stretto.engine.function.Chapter;
 import dev.stretto.engine.function.Invocation;
 import dev.stretto.engine.type.Zoned;
+import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.type.Type;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -119,7 +121,7 @@ record Moment(Invocation call, String millis, String zone) {
             instant ->
                 LibraryChapter.choose(
                     "abs(" + instant + ") >= " + Zoned.MILLIS_LIMIT,
-                    LibraryChapter.invalid(Zoned.OUT_OF_RANGE),
+                    Chapter.fail(ErrorCode.NOT_SUPPORTED, Zoned.OUT_OF_RANGE),
                     instant)),
         zone);
   }

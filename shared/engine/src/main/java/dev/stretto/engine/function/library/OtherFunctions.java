@@ -21,6 +21,9 @@ final class OtherFunctions extends LibraryChapter {
     scalar("typeof(T) -> varchar", call -> SqlText.string(displayName(call.type(0)))).neverFails();
     scalar("version() -> varchar", call -> SqlText.string(Version.CURRENT)).neverFails();
     computed("parse_presto_data_size(varchar) -> decimal(38,0)", a -> Numbers.dataSize(a.text(0)));
+    scalar(
+        "fail(varchar) -> unknown",
+        "CASE WHEN $0 IS NOT NULL THEN " + failWith(ErrorCode.GENERIC_USER_ERROR, "$0") + " END");
     uuids();
     for (int count = 1; count <= MAX_FORMATTED; count++) {
       scalar(
@@ -42,7 +45,7 @@ final class OtherFunctions extends LibraryChapter {
   }
 
   private void uuids() {
-    scalar("version() -> varchar", SqlText.string(Version.CURRENT)).neverFails();
+
     scalar("uuid() -> uuid", "uuid()").nondeterministic().neverFails();
     cast("(uuid) -> varchar", "$0").when(types -> types.get(1).equals(Type.VARCHAR)).neverFails();
     cast(

@@ -1,6 +1,7 @@
 package dev.stretto.engine.function.library;
 
 import dev.stretto.engine.function.Invocation;
+import dev.stretto.engine.function.library.eval.Regexps;
 import dev.stretto.engine.function.library.eval.Stems;
 import dev.stretto.engine.function.library.eval.Texts;
 import dev.stretto.engine.type.SqlText;
@@ -14,11 +15,8 @@ import java.util.stream.IntStream;
 
 /** Functions of varchar and char. Positions and lengths count code points. */
 final class StringFunctions extends LibraryChapter {
-  /** Presto would give pieces of characters, which no text can hold. */
-  static final String CUTS_CHARACTERS =
-      fail(
-          ErrorCode.NOT_SUPPORTED,
-          "An empty delimiter or match is not supported in text that is not ASCII");
+  private static final String CUTS_CHARACTERS =
+      fail(ErrorCode.NOT_SUPPORTED, Regexps.CUTS_CHARACTERS);
 
   private static final int MAX_CHAR_LENGTH = 65_536;
   private static final String WHITESPACE =

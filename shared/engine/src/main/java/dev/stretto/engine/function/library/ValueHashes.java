@@ -71,7 +71,7 @@ final class ValueHashes extends LibraryChapter {
     ListSql lists = new ListSql(call);
     return switch (type.kind()) {
       case UNKNOWN, BOOLEAN -> "CASE WHEN $0 THEN 1231 WHEN NOT $0 THEN 1237 END";
-      case CHAR, VARCHAR, JSON, VARBINARY, UUID -> xxHash(call);
+      case CHAR, VARCHAR, JSON, VARBINARY, UUID, IPADDRESS, IPPREFIX, HYPERLOGLOG -> xxHash(call);
       case DECIMAL -> isShort(type) ? asLong(call) : "java_hash_decimal(" + DIGITS + ")";
       case ARRAY ->
           combine(call, lists.transform("$0", each -> part(call, each, type.element())), 31);
@@ -113,8 +113,8 @@ final class ValueHashes extends LibraryChapter {
   private static String xxHash(Invocation call) {
     return switch (call.type(0).kind()) {
       case CHAR, VARCHAR, JSON -> "java_xxhash_text($0)";
-      case VARBINARY, UUID ->
-          "java_xxhash_hex(hex(" + call.cast("$0", call.type(0), Type.VARBINARY) + "))";
+      case VARBINARY, IPADDRESS, IPPREFIX, HYPERLOGLOG -> "java_xxhash_hex(hex($0))";
+      case UUID -> "java_xxhash_hex(hex(" + call.cast("$0", call.type(0), Type.VARBINARY) + "))";
       case DECIMAL ->
           isShort(call.type(0))
               ? "java_xxhash(" + asLong(call) + ")"

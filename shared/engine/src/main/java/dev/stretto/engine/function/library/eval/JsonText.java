@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -94,6 +95,9 @@ public final class JsonText {
   }
 
   public static @Nullable Boolean containsDouble(String json, double value) {
+    if (!Double.isFinite(value)) {
+      return false;
+    }
     return contains(
         json, at -> at.hasToken(JsonToken.VALUE_NUMBER_FLOAT) && at.getDoubleValue() == value);
   }
@@ -147,6 +151,21 @@ public final class JsonText {
       generator.copyCurrentStructure(parser);
     }
     return bytes.toString(StandardCharsets.UTF_8);
+  }
+
+  /** As {@link #copy}, with every digit of the numbers. */
+  static String copyExactly(JsonParser parser) throws IOException {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator generator = MAPPER.createGenerator(text)) {
+      do {
+        if (parser.currentToken().isNumeric()) {
+          generator.writeNumber(parser.getText());
+        } else {
+          generator.copyCurrentEvent(parser);
+        }
+      } while (!generator.getOutputContext().inRoot() && parser.nextToken() != null);
+    }
+    return text.toString();
   }
 
   /** Goes through bytes, as Presto does, which escapes characters beyond 16 bits. */

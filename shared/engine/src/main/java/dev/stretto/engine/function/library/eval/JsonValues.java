@@ -132,10 +132,12 @@ public final class JsonValues {
     List<String> members = new ArrayList<>();
     while (!parser.nextToken().isStructEnd()) {
       members.add(
-          JsonText.write(
-              parser.hasToken(JsonToken.FIELD_NAME)
-                  ? parser.currentName()
-                  : parser.readValueAs(Object.class)));
+          parser.hasToken(JsonToken.FIELD_NAME)
+              ? JsonText.quote(parser.currentName())
+              : JsonText.copyExactly(parser));
+    }
+    if (parser.nextToken() != null) {
+      throw new IllegalArgumentException();
     }
     return members;
   }
@@ -167,7 +169,10 @@ public final class JsonValues {
   private static <T> @Nullable T cast(String json, String type, JsonText.Reader<T> reader) {
     try (JsonParser parser = JsonText.MAPPER.createParser(json)) {
       JsonToken first = parser.nextToken();
-      return first == null || first == JsonToken.VALUE_NULL ? null : reader.read(parser);
+      if (first == null) {
+        throw new IllegalArgumentException();
+      }
+      return first == JsonToken.VALUE_NULL ? null : reader.read(parser);
     } catch (IOException | IllegalArgumentException | ArithmeticException e) {
       throw Arguments.invalidCast("Cannot cast '" + json + "' to " + type);
     }

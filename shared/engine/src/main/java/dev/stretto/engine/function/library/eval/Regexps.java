@@ -1,7 +1,11 @@
 package dev.stretto.engine.function.library.eval;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Utf8;
+import dev.stretto.model.error.ErrorCode;
+import dev.stretto.model.error.StrettoException;
 import io.airlift.jcodings.exception.JCodingsException;
 import io.airlift.jcodings.specific.NonStrictUTF8Encoding;
 import io.airlift.joni.Matcher;
@@ -21,13 +25,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Regular expressions on Joni, the engine that defines Presto's dialect of them. */
 public final class Regexps {
+  /** Presto would give pieces of characters, which no text can hold. */
+  public static final String CUTS_CHARACTERS =
+      "An empty delimiter or match is not supported in text that is not ASCII";
+
   private static final Function<String, Regex> COMPILED = Arguments.cached(Regexps::compile);
   private static final Pattern REPLACEMENT_TOKEN =
       Pattern.compile("\\\\(.)|\\$\\{([^}]*)}|\\$(\\d+)|([^\\\\$]+)|.", Pattern.DOTALL);
 
   private Regexps() {}
 
-  /** One pass over a text's matches. */
+  /** One pass over a text's matches. The pieces that it gives have a char for each byte. */
   private static final class Search {
     private final Regex regex;
     private final byte[] text;
@@ -48,12 +56,8 @@ public final class Regexps {
         return false;
       }
       end = matcher.getEnd();
-      next = end;
-      if (end == matcher.getBegin()) {
-        do {
-          next++;
-        } while (next < text.length && (text[next] & 0xC0) == 0x80);
-      }
+      // After an empty match Presto moves on by a byte, even into the middle of a character.
+      next = end == matcher.getBegin() ? end + 1 : end;
       return true;
     }
 
@@ -69,7 +73,7 @@ public final class Regexps {
     }
 
     int groupNamed(String name) {
-      byte[] bytes = name.getBytes(UTF_8);
+      byte[] bytes = name.getBytes(ISO_8859_1);
       try {
         return regex.nameToBackrefNumber(bytes, 0, bytes.length, matcher.getEagerRegion());
       } catch (JOniException e) {
@@ -86,7 +90,7 @@ public final class Regexps {
     }
 
     private String between(int from, int to) {
-      return new String(text, from, to - from, UTF_8);
+      return new String(text, from, to - from, ISO_8859_1);
     }
   }
 
@@ -100,13 +104,13 @@ public final class Regexps {
 
   public static @Nullable String extract(String text, String pattern, long group) {
     Search search = new Search(text, pattern);
-    return search.find() ? search.group(group) : null;
+    return search.find() ? decode(search.group(group)) : null;
   }
 
   public static List<@Nullable String> extractAll(String text, String pattern, long group) {
     List<@Nullable String> found = new ArrayList<>();
     for (Search search = new Search(text, pattern); search.find(); ) {
-      found.add(search.group(group));
+      found.add(decode(search.group(group)));
     }
     return found;
   }
@@ -116,32 +120,44 @@ public final class Regexps {
     List<@Nullable String> found = new ArrayList<>();
     for (Search search = new Search(text, pattern); search.find(); ) {
       for (int group = 1; group <= search.regex.numberOfCaptures(); group++) {
-        found.add(search.group(group));
+        found.add(decode(search.group(group)));
       }
     }
     return found;
   }
 
-  public static List<String> split(String text, String pattern) {
-    List<String> parts = new ArrayList<>();
+  public static List<@Nullable String> split(String text, String pattern) {
+    List<@Nullable String> parts = new ArrayList<>();
     Search search = new Search(text, pattern);
     while (search.find()) {
-      parts.add(search.beforeMatch());
+      parts.add(decode(search.beforeMatch()));
     }
-    parts.add(search.rest());
+    parts.add(decode(search.rest()));
     return parts;
   }
 
-  public static String replace(String text, String pattern, String replacement) {
+  public static @Nullable String replace(String text, String pattern, String replacement) {
+    String bytes = new String(replacement.getBytes(UTF_8), ISO_8859_1);
     StringBuilder result = new StringBuilder();
     Search search = new Search(text, pattern);
     while (search.find()) {
       result.append(search.beforeMatch());
-      for (var token = REPLACEMENT_TOKEN.matcher(replacement); token.find(); ) {
+      for (var token = REPLACEMENT_TOKEN.matcher(bytes); token.find(); ) {
         result.append(expand(token, search));
       }
     }
-    return result.append(search.rest()).toString();
+    return decode(result.append(search.rest()).toString());
+  }
+
+  private static @Nullable String decode(@Nullable String piece) {
+    if (piece == null) {
+      return null;
+    }
+    byte[] bytes = piece.getBytes(ISO_8859_1);
+    if (!Utf8.isWellFormed(bytes)) {
+      throw new StrettoException(ErrorCode.NOT_SUPPORTED, CUTS_CHARACTERS);
+    }
+    return new String(bytes, UTF_8);
   }
 
   private static String expand(MatchResult token, Search search) {

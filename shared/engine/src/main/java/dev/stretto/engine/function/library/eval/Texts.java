@@ -2,11 +2,14 @@ package dev.stretto.engine.function.library.eval;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
+import io.airlift.slice.Slice;
 import io.airlift.slice.SliceUtf8;
 import io.airlift.slice.Slices;
 import java.text.Normalizer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** String functions that count code points, where DuckDB counts bytes or graphemes. */
@@ -74,7 +77,7 @@ public final class Texts {
     return Splitter.on(delimiter).limit((int) limit).splitToList(text);
   }
 
-  /** Keys and values in turn. */
+  /** Keys and values in turn, in the order of the hash table in which Presto gathers them. */
   public static List<String> splitPairs(String text, String entryDelimiter, String keyDelimiter) {
     Arguments.require(!entryDelimiter.isEmpty(), "entryDelimiter is empty");
     Arguments.require(!keyDelimiter.isEmpty(), "keyValueDelimiter is empty");
@@ -85,15 +88,17 @@ public final class Texts {
     if (entries.get(entries.size() - 1).isEmpty()) {
       entries.remove(entries.size() - 1);
     }
-    List<String> pairs = new ArrayList<>();
+    Map<Slice, List<String>> pairs = new HashMap<>();
     for (String entry : entries) {
       List<String> pair = Splitter.on(keyDelimiter).splitToList(entry);
       Arguments.require(
           pair.size() == 2,
           "Key-value delimiter must appear exactly once in each entry. Bad input: '" + entry + "'");
-      pairs.addAll(pair);
+      Slice key = Slices.utf8Slice(pair.get(0));
+      pairs.putIfAbsent(key, new ArrayList<>());
+      pairs.get(key).addAll(pair);
     }
-    return pairs;
+    return pairs.values().stream().flatMap(List::stream).toList();
   }
 
   public static long hammingDistance(String left, String right) {

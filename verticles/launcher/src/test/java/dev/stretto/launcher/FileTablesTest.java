@@ -47,6 +47,7 @@ class FileTablesTest {
     assertThat(rows("SELECT count(*), count(DISTINCT orderkey) FROM pending"))
         .isEqualTo("[[726, 363]]");
     assertThat(rows("SELECT * FROM t EXCEPT " + orders)).isEqualTo("[]");
+    assertThat(rows("SHOW CREATE TABLE t")).contains("partitioned_by = ARRAY['orderstatus']");
     rows("DROP VIEW pending");
     rows("DROP TABLE t");
     assertThat(folder.resolve("t")).doesNotExist();

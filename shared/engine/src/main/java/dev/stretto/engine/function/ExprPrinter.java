@@ -44,7 +44,19 @@ public final class ExprPrinter {
       String replacement = replacements.get(symbol.name());
       return replacement != null ? replacement : SqlText.identifier(symbol.name());
     }
-    return Constants.of(expr).map(SqlText::literal).orElseGet(() -> call((Call) expr));
+    String sql = Constants.of(expr).map(SqlText::literal).orElseGet(() -> call((Call) expr));
+    return expr instanceof Call call
+            && !call.type().is(Type.Kind.BOOLEAN)
+            && call.arguments().stream().anyMatch(ExprPrinter::isZonedConstant)
+        ? inPlace(sql, call, nextId())
+        : sql;
+  }
+
+  /** DuckDB would reuse an expression of the same instant in another zone. */
+  private static boolean isZonedConstant(Expr argument) {
+    return (argument.type().is(Type.Kind.TIMESTAMP_WITH_TIME_ZONE)
+            || argument.type().is(Type.Kind.TIME_WITH_TIME_ZONE))
+        && Exprs.symbols(argument).isEmpty();
   }
 
   /** Prints a predicate whose NULL means the same as false. */

@@ -7,50 +7,30 @@ import dev.stretto.launcher.RandomSubqueries;
 import dev.stretto.launcher.TestCluster;
 import dev.stretto.launcher.client.QueryFailedException;
 import dev.stretto.launcher.client.StrettoClient;
-import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Path;
-import java.sql.SQLException;
 import java.util.List;
-import java.util.stream.LongStream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Compares random queries with a running Presto: {@code -Pslow -Dpresto.url=http://127.0.0.1:8080
- * -Dseeds=300}. Those that Presto refuses are reported as skipped.
+ * -Dseeds=300}. Those that Presto refuses are reported as skipped. A rare failure may be one of the
+ * faults of Presto that docs/sql.md lists.
  */
 @Tag("slow")
 @EnabledIfSystemProperty(named = "presto.url", matches = ".+")
-class AgreesWithPrestoTest {
-  @TempDir static Path folder;
-  private static SampleTables tables;
-  private static TestCluster stretto;
+class AgreesWithPrestoTest extends OnSampleTables {
   private static StrettoClient presto;
 
   @BeforeAll
-  static void start() throws SQLException, IOException {
-    tables = new SampleTables(folder);
-    stretto = tables.serve(4, settings -> settings);
+  static void connect() {
     presto =
         StrettoClient.of(
-            stretto.coordinator().vertx(), URI.create(System.getProperty("presto.url")), null);
-  }
-
-  @AfterAll
-  static void stop() throws SQLException {
-    stretto.close();
-    tables.close();
-  }
-
-  static LongStream seeds() {
-    return SameAnswersTest.seeds();
+            roomy.coordinator().vertx(), URI.create(System.getProperty("presto.url")), null);
   }
 
   @ParameterizedTest
@@ -70,14 +50,14 @@ class AgreesWithPrestoTest {
   private static void check(String sql, String forPresto) {
     Answer expected = prestoAnswer(forPresto);
     for (String settings : List.of("", "single_task_max_size=0B")) {
-      Answer actual = SameAnswersTest.answer(stretto.query(sql, SameAnswersTest.session(settings)));
+      Answer actual = answer(roomy.query(sql, session(settings)));
       assertThat(actual.differenceFrom(expected)).as("%s with %s", sql, settings).isEmpty();
     }
   }
 
   private static Answer prestoAnswer(String sql) {
     try {
-      return SameAnswersTest.answer(
+      return answer(
           presto.query(
               sql,
               TestCluster.session()

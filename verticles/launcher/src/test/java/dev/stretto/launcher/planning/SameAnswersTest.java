@@ -4,25 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stretto.benchmark.Answer;
 import dev.stretto.launcher.TestCluster;
-import dev.stretto.launcher.client.ClientSession;
-import dev.stretto.launcher.client.Result;
 import dev.stretto.model.session.SessionProperties.JoinDistribution;
 import dev.stretto.model.session.SessionProperties.Materialization;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** However a query is planned and scheduled, it gives plain DuckDB's answer. */
-class SameAnswersTest {
+class SameAnswersTest extends OnSampleTables {
   private static final List<String> QUERIES =
       List.of(
           "SELECT s, count(DISTINCT k), sum(DISTINCT v), count(*), max(id) FILTER (WHERE v = 4) FROM large GROUP BY s",
@@ -31,33 +25,20 @@ class SameAnswersTest {
           "SELECT id FROM medium WHERE k NOT IN (SELECT id FROM small) AND EXISTS (SELECT 1 FROM large l WHERE l.k = medium.k AND l.v = 3)",
           "WITH w AS (SELECT k, count(DISTINCT v) n FROM large GROUP BY k) SELECT k, rank() OVER (ORDER BY k) FROM w WHERE n = (SELECT min(n) FROM w)");
 
-  @TempDir static Path folder;
-  private static SampleTables tables;
-  private static TestCluster roomy;
   private static TestCluster cramped;
 
   @BeforeAll
-  static void start() throws SQLException, IOException {
-    tables = new SampleTables(folder);
-    roomy = tables.serve(4, settings -> settings);
+  static void start() {
     cramped =
-        tables.serve(
+        serve(
             1,
             settings ->
                 settings.set("worker.max_waiting_tasks", 1).set("worker.buffer_memory", "1kB"));
   }
 
   @AfterAll
-  static void stop() throws SQLException {
-    roomy.close();
+  static void stop() {
     cramped.close();
-    tables.close();
-  }
-
-  /** For a longer search: {@code -Dfirst.seed=1000 -Dseeds=5000}. */
-  static LongStream seeds() {
-    long first = Long.getLong("first.seed", 0);
-    return LongStream.range(first, first + Long.getLong("seeds", 40));
   }
 
   @ParameterizedTest
@@ -123,32 +104,5 @@ class SameAnswersTest {
     } catch (RuntimeException e) {
       throw new AssertionError(sql + " with " + settings + " failed: " + e.getMessage(), e);
     }
-  }
-
-  static ClientSession session(String settings) {
-    ClientSession session =
-        TestCluster.session()
-            .catalog("files")
-            .schema("default")
-            .property("query_max_run_time", "2m");
-    Stream.of(settings.split(" "))
-        .filter(setting -> !setting.isEmpty())
-        .map(setting -> setting.split("="))
-        .forEach(setting -> session.property(setting[0], setting[1]));
-    return session;
-  }
-
-  static Answer answer(Result result) {
-    return new Answer(
-        result.rows().stream()
-            .map(
-                row ->
-                    row.stream()
-                        .map(
-                            value ->
-                                Answer.Cell.of(
-                                    value.isNumber() ? value.numberValue() : value.textValue()))
-                        .toList())
-            .toList());
   }
 }

@@ -1,8 +1,6 @@
 package dev.stretto.launcher.planning;
 
 import dev.stretto.benchmark.Answer;
-import dev.stretto.launcher.TestCluster;
-import dev.stretto.launcher.config.SettingsBuilder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +11,6 @@ import java.sql.Statement;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Assumptions;
 
 /**
@@ -97,12 +94,5 @@ final class SampleTables implements AutoCloseable {
   @Override
   public void close() throws SQLException {
     duckdb.close();
-  }
-
-  /** A server whose files catalog holds these tables. */
-  TestCluster serve(int slots, UnaryOperator<SettingsBuilder> more) {
-    return new TestCluster(
-        0,
-        settings -> more.apply(settings.set("data", folder.toString()).set("worker.slots", slots)));
   }
 }

@@ -31,6 +31,6 @@ class SpreadSuitesTest {
   }
 
   private static Answer answer(String sql, ClientSession session) {
-    return SameAnswersTest.answer(TestCluster.server().query(sql, session.catalog("tpcds")));
+    return OnSampleTables.answer(TestCluster.server().query(sql, session.catalog("tpcds")));
   }
 }

@@ -1,5 +1,6 @@
 package dev.stretto.planner.analysis;
 
+import com.facebook.presto.sql.tree.Insert;
 import com.facebook.presto.sql.tree.Node;
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.error.Failure;
@@ -22,7 +23,12 @@ public final class Errors {
   public static StrettoException at(Node node, ErrorCode code, String message) {
     return node.getLocation()
         .map(place -> at(place.getLineNumber(), place.getColumnNumber(), code, message))
-        .orElseGet(() -> new StrettoException(code, message));
+        // The parser gives INSERT no place.
+        .orElseGet(
+            () ->
+                node instanceof Insert
+                    ? at(1, 1, code, message)
+                    : new StrettoException(code, message));
   }
 
   public static StrettoException at(int line, int column, ErrorCode code, String message) {

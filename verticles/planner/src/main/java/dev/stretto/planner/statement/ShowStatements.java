@@ -11,6 +11,8 @@ import com.facebook.presto.sql.tree.ShowSchemas;
 import com.facebook.presto.sql.tree.ShowStats;
 import com.facebook.presto.sql.tree.ShowTables;
 import com.facebook.presto.sql.tree.Statement;
+import com.facebook.presto.sql.tree.StringLiteral;
+import dev.stretto.catalog.Table;
 import dev.stretto.catalog.View;
 import dev.stretto.engine.function.FunctionTable;
 import dev.stretto.model.error.ErrorCode;
@@ -136,16 +138,26 @@ final class ShowStatements {
           metadata
               .view(name)
               .orElseThrow(() -> Errors.invalid(show, "View '" + name + "' does not exist"));
-      return new RowSet("Create View").add("CREATE VIEW " + name + " AS\n" + view.sql());
+      return new RowSet("Create View").add("CREATE VIEW " + name.asSql() + " AS\n" + view.sql());
     }
     if (metadata.view(name).isPresent()) {
       throw Errors.invalid(show, "Relation '" + name + "' is a view, not a table");
     }
     String constraint = metadata.mayHaveNulls(name) ? "" : " NOT NULL";
+    String columns =
+        metadata.columns(name).orElseThrow(() -> metadata.missing(name, show)).stream()
+            .map(column -> "   " + new Type.Field(column.name(), column.type()) + constraint)
+            .collect(Collectors.joining(",\n"));
     return new RowSet("Create Table")
-        .add(
-            metadata.columns(name).orElseThrow(() -> metadata.missing(name, show)).stream()
-                .map(column -> "   " + new Type.Field(column.name(), column.type()) + constraint)
-                .collect(Collectors.joining(",\n", "CREATE TABLE " + name + " (\n", "\n)")));
+        .add("CREATE TABLE " + name.asSql() + " (\n" + columns + "\n)" + properties(name));
+  }
+
+  private String properties(TableName name) {
+    List<String> keys = metadata.table(name).map(Table::partitionKeys).orElse(List.of());
+    return keys.isEmpty()
+        ? ""
+        : keys.stream()
+            .map(key -> new StringLiteral(key).toString())
+            .collect(Collectors.joining(",", "\nWITH (\n   partitioned_by = ARRAY[", "]\n)"));
   }
 }

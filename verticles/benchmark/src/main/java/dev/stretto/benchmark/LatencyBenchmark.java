@@ -40,8 +40,11 @@ final class LatencyBenchmark implements Callable<Integer> {
   @Parameters(arity = "1..*", paramLabel = "TARGET", description = Target.DESCRIPTION)
   private List<Target> targets = List.of();
 
-  @Option(names = "--seconds", description = "How long each warm-up and each measurement lasts.")
+  @Option(names = "--seconds", description = "How long each measurement lasts.")
   private int seconds = 8;
+
+  @Option(names = "--warmup", description = "Seconds of untimed load for each query and target.")
+  private int warmup = 20;
 
   @Option(names = "--clients", description = "Clients in the throughput measurement.")
   private int clients = 16;
@@ -62,12 +65,15 @@ final class LatencyBenchmark implements Callable<Integer> {
       if (!answersAgree(shape)) {
         return 1;
       }
+      // All warm up first, so that no target is timed while the client's own code is compiled.
+      for (Target target : targets) {
+        rate(target, shape, warmup);
+      }
       List<Timings> alone = new ArrayList<>();
       double[] rates = new double[targets.size()];
       for (Target target : targets) {
-        rate(target, shape);
-        rates[alone.size()] = rate(target, shape);
-        alone.add(latencies(target, shape));
+        rates[alone.size()] = rate(target, shape, seconds);
+        alone.add(latencies(target, shape, seconds));
       }
       report(table, shape.name(), alone);
       table.row(shape.name() + ", a second from " + clients + " clients", rates);
@@ -100,10 +106,10 @@ final class LatencyBenchmark implements Callable<Integer> {
     return differences.isEmpty();
   }
 
-  private Timings latencies(Target target, Shape shape) throws Exception {
+  private Timings latencies(Target target, Shape shape, int duration) throws Exception {
     Timings timings = new Timings();
     try (Connection connection = target.connect()) {
-      long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds);
+      long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(duration);
       while (System.nanoTime() < end) {
         timings.time(() -> Answer.of(connection, shape.sql().apply(literal.incrementAndGet())));
       }
@@ -111,10 +117,10 @@ final class LatencyBenchmark implements Callable<Integer> {
     return timings;
   }
 
-  private double rate(Target target, Shape shape) throws Exception {
+  private double rate(Target target, Shape shape, int duration) throws Exception {
     int before = literal.get();
     long start = System.nanoTime();
-    Callable<Timings> client = () -> latencies(target, shape);
+    Callable<Timings> client = () -> latencies(target, shape, duration);
     for (Future<Timings> finished : threads.invokeAll(Collections.nCopies(clients, client))) {
       finished.get();
     }
@@ -132,7 +138,7 @@ final class LatencyBenchmark implements Callable<Integer> {
                 }
                 return null;
               });
-      Timings timings = latencies(target, SHAPES.get(1));
+      Timings timings = latencies(target, SHAPES.get(1), seconds);
       measuring.set(false);
       load.get();
       return timings;

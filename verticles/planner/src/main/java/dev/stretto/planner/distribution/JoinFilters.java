@@ -27,6 +27,7 @@ final class JoinFilters {
   /** A screen must pay for a second hash table, and for probing twice with the rows it lets by. */
   private static final double SCREEN_MAX_SHARE = 0.15;
 
+  private static final double SCREEN_MAX_BUILD_SHARE = 0.01;
   private static final double SCREEN_MIN_PROBE_ROWS = 100_000;
 
   private final Estimator estimator;
@@ -102,7 +103,7 @@ final class JoinFilters {
     if (join.keys().size() + Exprs.conjuncts(join.residual()).size() < 2
         || (join.kind() != JoinKind.INNER && join.kind() != JoinKind.SEMI)
         || estimator.rows(join.left()) < SCREEN_MIN_PROBE_ROWS
-        || estimator.rows(join.right()) > SCREEN_MAX_SHARE * estimator.rows(join.left())) {
+        || estimator.rows(join.right()) > SCREEN_MAX_BUILD_SHARE * estimator.rows(join.left())) {
       return join;
     }
     return reportableKeys(join)

@@ -162,7 +162,20 @@ final class JoinPlacement {
     return Optional.of(
         new Option(
             sizing.broadcastCost(build) + JoinCost.probe(sides.left().size(), build.size()),
-            () -> joined(sides, sides.left(), replicated(sides))));
+            () -> joinedInEachTask(sides)));
+  }
+
+  private Part joinedInEachTask(Sides sides) {
+    PlanNode build = replicated(sides);
+    Part joined = joined(sides, sides.left(), build);
+    // Replanning and dynamic filters expect what other stages send to stay on its side.
+    boolean turns =
+        sides.join().kind() == JoinKind.INNER
+            && !sides.join().keys().isEmpty()
+            && sides.left().spread() != Spread.PARTITIONED
+            && build.find(RemoteSource.class).isEmpty()
+            && sizing.isSmallerInEachTask(sides.left(), sides.right());
+    return turns ? joined.computedAs(((Join) joined.node()).flipped()) : joined;
   }
 
   /** A node that gives every task all of the build side. */

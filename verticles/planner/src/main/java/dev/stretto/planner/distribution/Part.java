@@ -43,6 +43,11 @@ record Part(PlanNode node, Estimate size, Spread spread, List<Partitioning> part
     return spread == Spread.ANYWHERE ? of(node, size, Spread.SINGLE) : this;
   }
 
+  /** This part, with another node that gives the same rows in each task. */
+  Part computedAs(PlanNode other) {
+    return new Part(other, size, spread, partitionings);
+  }
+
   /** This part with an operator on top that runs in the same tasks. */
   Part under(PlanNode parent, Estimate parentSize) {
     return new Part(

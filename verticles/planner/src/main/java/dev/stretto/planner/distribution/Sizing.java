@@ -165,11 +165,23 @@ final class Sizing {
         READ_BYTE * readBytes(scans.stream()) * (1 + build.node().find(Join.class).size())
             + OVERHEAD_BYTE
                 * scans.stream().mapToDouble(scan -> estimator.table(scan).overheadBytes()).sum();
-    double readers =
-        Math.max(tasks(), readBytes(probe.node().find(Scan.class).stream()) / BATCH_BYTES);
+    double readers = tasksOf(probe);
     double bytes = bytes(build.size());
     return readers * once
         < once + bytes * SEND_BYTE + tasks() * STAGE_BARRIER + readers * bytes * RECEIVE_BYTE;
+  }
+
+  /**
+   * Whether a task's share of the probe side would make a far cheaper table than the build side.
+   */
+  boolean isSmallerInEachTask(Part probe, Part build) {
+    Estimate share = probe.size().times(1 / tasksOf(probe));
+    return 2 * (JoinCost.build(share) + JoinCost.probe(build.size(), share))
+        < JoinCost.build(build.size()) + JoinCost.probe(share, build.size());
+  }
+
+  private double tasksOf(Part part) {
+    return Math.max(tasks(), readBytes(part.node().find(Scan.class).stream()) / BATCH_BYTES);
   }
 
   /** Every task gets all the rows and builds a table of them. */

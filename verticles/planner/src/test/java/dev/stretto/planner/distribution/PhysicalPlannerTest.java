@@ -8,8 +8,10 @@ import static dev.stretto.planner.optimizer.TestPlans.stages;
 import static dev.stretto.planner.optimizer.TestPlans.tables;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.stretto.model.error.StrettoException;
+import dev.stretto.model.plan.ClusterShape;
 import dev.stretto.model.plan.PlanNode.Aggregate;
 import dev.stretto.model.plan.PlanNode.Limit;
 import dev.stretto.model.plan.PlanNode.RemoteSource;
@@ -120,6 +122,16 @@ class PhysicalPlannerTest {
   }
 
   @Test
+  void eachTaskBuildsOnItsOwnShareWhereThatIsTheSmallerSide() {
+    String sql =
+        "SELECT l.tax, s.name FROM lineitem l JOIN supplier s ON l.suppkey = s.suppkey WHERE l.partkey < 3000";
+    QueryPlan plan = stages(new ClusterShape(16, 64, 8L << 30), sql);
+    assertThat(plan.root().fragment().find(Scan.class))
+        .extracting(scan -> scan.table().name(), Scan::replicated)
+        .containsExactly(tuple("supplier", true), tuple("lineitem", false));
+  }
+
+  @Test
   void spreadsADistinctCount() {
     assertThat(distributions("SELECT count(DISTINCT comment), sum(tax) FROM lineitem"))
         .containsExactly(SINGLE, PARTITIONED, SOURCE);
@@ -128,7 +140,7 @@ class PhysicalPlannerTest {
                 "SELECT count(DISTINCT partkey), count(DISTINCT comment), count(*) FROM lineitem"))
         .containsExactly(SINGLE, PARTITIONED, SOURCE);
     Stage grouping =
-        stages("SELECT count(DISTINCT partkey), count(*) FROM lineitem").stages().get(1);
+        stages("SELECT count(DISTINCT comment), count(*) FROM lineitem").stages().get(1);
     assertThat(grouping.estimate().rows()).isLessThan(10);
   }
 

@@ -32,15 +32,16 @@ public final class TestPlans {
    * @param properties each as {@code name=value}
    */
   public static QueryPlan stages(String sql, String... properties) {
+    return stages(new ClusterShape(2, 4, 8L << 30), sql, properties);
+  }
+
+  public static QueryPlan stages(ClusterShape cluster, String sql, String... properties) {
     Map<String, String> set =
         Stream.of(properties)
             .map(property -> property.split("="))
             .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
     Session session = new Session("test", "tpch", "sf1", "UTC", set, Map.of(), 0);
-    return ((Planned)
-            PLANNER.plan(
-                new PlanStatement(
-                    new QueryId("1_test"), sql, session, new ClusterShape(2, 4, 8L << 30))))
+    return ((Planned) PLANNER.plan(new PlanStatement(new QueryId("1_test"), sql, session, cluster)))
         .plan();
   }
 

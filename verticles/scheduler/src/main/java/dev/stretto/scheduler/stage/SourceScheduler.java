@@ -1,6 +1,8 @@
 package dev.stretto.scheduler.stage;
 
+import dev.stretto.model.plan.PlanNode.Aggregate;
 import dev.stretto.model.plan.PlanNode.Scan;
+import dev.stretto.model.plan.Stage;
 import dev.stretto.model.status.WaitReason;
 import dev.stretto.model.table.SplitGroup;
 import dev.stretto.model.task.TaskSpec.Room;
@@ -26,6 +28,8 @@ import java.util.Set;
 final class SourceScheduler implements StageScheduler {
   /** Listing runs this far ahead, so that batches are sized from most of what is left. */
   private static final int LOOKAHEAD_GROUPS = 50_000;
+
+  private static final int FEW_GROUPS_BYTES = 1 << 20;
 
   private final StageRun stage;
   private final QueryContext query;
@@ -124,7 +128,7 @@ final class SourceScheduler implements StageScheduler {
       return;
     }
     int slots = Math.max(1, query.share().cluster().parallelism());
-    long buildBytes = replicated.result().weight() + stage.inputs().bytes();
+    long buildBytes = replicated.result().weight() + stage.inputs().bytes() + groupBytes(slots);
     int maxGroups =
         underLimit
             ? Math.min(allowedGroups(), 1 + stage.completedSplits() / slots)
@@ -135,6 +139,13 @@ final class SourceScheduler implements StageScheduler {
     if (source.isFinished() && queue.size() == 0) {
       stage.noMoreTasks();
     }
+  }
+
+  /** Every task of a partial aggregate makes and sends most of its groups anew, like a build. */
+  private long groupBytes(int slots) {
+    Stage plan = stage.plan();
+    double bytes = plan.estimate().bytes() / slots;
+    return plan.fragment() instanceof Aggregate && bytes > FEW_GROUPS_BYTES ? (long) bytes : 0;
   }
 
   /** Under a LIMIT one split starts, and each that is read without meeting it lets two more. */

@@ -155,7 +155,7 @@ final class Snapshots {
     if (known != null && !listed) {
       // Most tables are as they were last time.
       Table before = known.snapshot().table();
-      return new Glance(before, rest(survey, unused -> completion(complete(survey), before)));
+      return new Glance(before, rest(survey, paused -> completion(complete(paused), before)));
     }
     if (known != null && known.inputs().equals(survey.inputs())) {
       return Glance.whole(known.snapshot().table());
@@ -168,7 +168,7 @@ final class Snapshots {
     }
     GrowingTable table = new GrowingTable(first.get(), survey.share());
     growing.put(table.table().handle(), table);
-    return new Glance(table.table(), rest(survey, unused -> grow(table, survey)));
+    return new Glance(table.table(), rest(survey, paused -> grow(table, paused)));
   }
 
   private static Glance.Completion completion(Snapshot whole, Table guessed) {

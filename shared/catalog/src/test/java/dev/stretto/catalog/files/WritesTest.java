@@ -211,6 +211,19 @@ class WritesTest extends FolderTest {
   }
 
   @Test
+  void anInsertSpellsPartitionsAsTheTableDoes() throws Exception {
+    parquet("t/Kind=null/Year=2023/part.parquet", "SELECT 1 AS n");
+    run(insert("t"), "FROM (VALUES (2, 'null', 2023), (3, 'null', 2024), (4, 'b', 2024))");
+    assertThat(parquetFiles())
+        .map(file -> folder.resolve("t").relativize(file.getParent()).toString())
+        .containsExactly(
+            "Kind=b/Year=2024",
+            "Kind=null/Year=2023",
+            "Kind=null/Year=2023",
+            "Kind=null/Year=2024");
+  }
+
+  @Test
   void aCommitThatDiesHalfwayIsUnseenAndThenCleared() throws Exception {
     run(create("t"), "SELECT 'kept', 1");
     // What a coordinator leaves that is killed after moving one file, before counting its commit.

@@ -22,6 +22,14 @@ public final class HiveNames {
     return escape(key) + "=" + (value == null ? NULL : escape(value));
   }
 
+  /** As {@link #folder} would have it, if it names a partition. */
+  public static String respell(String folder) {
+    return within(Map.of(), folder).entrySet().stream()
+        .map(level -> folder(level.getKey(), level.getValue().orElse(null)))
+        .findFirst()
+        .orElse(folder);
+  }
+
   /** The result names no other folder, is not hidden, and is not taken for NULL by any reader. */
   public static String escape(String text) {
     boolean misleading = text.startsWith(".") || text.equals(NULL) || text.equalsIgnoreCase("null");

@@ -121,9 +121,10 @@ record Commit(WorkArea area, WriteHandle write, List<Written> staged, Path table
             .add(source.resolve(file.path()));
       }
     }
+    PartitionFolders spellings = new PartitionFolders(table);
     int number = 0;
     for (Map.Entry<String, List<Path>> partition : partitions.entrySet()) {
-      Path folder = Files.createDirectories(draft.resolve(partition.getKey()));
+      Path folder = Files.createDirectories(draft.resolve(spellings.respell(partition.getKey())));
       List<Path> files = partition.getValue();
       if (joined) {
         Concatenation.intoFirst(files);

@@ -18,10 +18,6 @@ public final class Pages {
 
   private Pages() {}
 
-  public static int rows(byte[] page) {
-    return PageFormat.rows(page);
-  }
-
   /** Lends the page's rows to the reader, which must not keep them. */
   public static void read(byte[] page, Consumer<VectorSchemaRoot> reader) {
     try (VectorSchemaRoot root = VectorSchemaRoot.create(PageFormat.of(page).schema(), ALLOCATOR)) {

@@ -2,17 +2,12 @@ package dev.stretto.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.stretto.launcher.client.QueryFailedException;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -29,7 +24,7 @@ class CorrelatedSubqueryTest {
       String sql = new RandomSubqueries(seed * 7919L).query();
       List<String> expected;
       try (Connection reference = DriverManager.getConnection("jdbc:duckdb:")) {
-        expected = rows(reference, sql);
+        expected = TextRows.of(reference, sql);
       } catch (SQLException e) {
         continue; // DuckDB cannot plan a few of them.
       }
@@ -45,27 +40,9 @@ class CorrelatedSubqueryTest {
 
   private static List<String> rows(String sql) {
     try {
-      return TestCluster.server().query(sql, TestCluster.session()).rows().stream()
-          .map(row -> row.stream().map(JsonNode::asText).collect(Collectors.joining(" ")))
-          .sorted()
-          .toList();
+      return TextRows.of(TestCluster.server().query(sql, TestCluster.session()));
     } catch (QueryFailedException e) {
       return List.of(e.getMessage());
     }
-  }
-
-  private static List<String> rows(Connection reference, String sql) throws SQLException {
-    List<String> rows = new ArrayList<>();
-    try (Statement statement = reference.createStatement();
-        ResultSet result = statement.executeQuery(sql)) {
-      while (result.next()) {
-        StringJoiner row = new StringJoiner(" ");
-        for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
-          row.add(result.getString(column));
-        }
-        rows.add(row.toString());
-      }
-    }
-    return rows.stream().sorted().toList();
   }
 }

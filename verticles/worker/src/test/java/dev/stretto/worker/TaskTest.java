@@ -13,7 +13,7 @@ import static dev.stretto.worker.TestCoordinator.task;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stretto.exchange.Exchange;
-import dev.stretto.exchange.Pages;
+import dev.stretto.exchange.page.PageFormat;
 import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.id.AttemptId;
 import dev.stretto.model.message.WorkerCommand.AddProducers;
@@ -123,7 +123,7 @@ class TaskTest extends WorkerFixture {
         node,
         id,
         page -> {
-          rows.addAndGet(Pages.rows(page));
+          rows.addAndGet(PageFormat.rows(page));
           assertThat(node.exchange().outputs().memoryBytes()).isLessThan(9 << 20);
         });
     assertThat(rows).hasValue(10_000_000);

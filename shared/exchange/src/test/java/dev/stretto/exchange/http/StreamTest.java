@@ -11,8 +11,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.stretto.exchange.Exchange;
 import dev.stretto.exchange.LostOutputException;
 import dev.stretto.exchange.PageReader;
-import dev.stretto.exchange.Pages;
 import dev.stretto.exchange.buffer.OutputBuffer;
+import dev.stretto.exchange.page.PageFormat;
 import dev.stretto.model.id.NodeId;
 import dev.stretto.model.settings.TlsSettings;
 import dev.stretto.model.task.OutputLocation;
@@ -94,7 +94,7 @@ class StreamTest {
     beside.finish();
 
     PageReader slow = consumer.read(at(producer, 0), FIRST);
-    long rows = Pages.rows(slow.next(1).await().pages().get(0));
+    long rows = PageFormat.rows(slow.next(1).await().pages().get(0));
     assertThat(count(consumer.read(at(producer, 1), FIRST))).isEqualTo(20_000_000);
 
     assertThat(producer.outputs().memoryBytes() - beside.bytes()).isGreaterThan(buffer.bytes() / 2);
@@ -105,7 +105,7 @@ class StreamTest {
     long rows = 0;
     for (boolean last = false; !last; ) {
       PageReader.Chunk chunk = reader.next(1 << 20).await();
-      rows += chunk.pages().stream().mapToLong(Pages::rows).sum();
+      rows += chunk.pages().stream().mapToLong(PageFormat::rows).sum();
       last = chunk.last();
     }
     return rows;

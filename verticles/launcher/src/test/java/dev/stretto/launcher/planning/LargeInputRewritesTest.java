@@ -3,18 +3,15 @@ package dev.stretto.launcher.planning;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stretto.launcher.TestCluster;
+import dev.stretto.launcher.TextRows;
 import dev.stretto.launcher.client.ClientSession;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -139,24 +136,10 @@ class LargeInputRewritesTest {
   }
 
   private static List<String> rows(String sql, ClientSession session) {
-    return server.query(sql, session).rows().stream()
-        .map(row -> row.stream().map(String::valueOf).collect(Collectors.joining(" ")))
-        .sorted()
-        .toList();
+    return TextRows.of(server.query(sql, session));
   }
 
   private static List<String> expected(String sql) throws SQLException {
-    List<String> rows = new ArrayList<>();
-    try (Statement statement = duckdb.createStatement();
-        ResultSet result = statement.executeQuery(sql)) {
-      while (result.next()) {
-        StringJoiner row = new StringJoiner(" ");
-        for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
-          row.add(result.getString(column));
-        }
-        rows.add(row.toString());
-      }
-    }
-    return rows.stream().sorted().toList();
+    return TextRows.of(duckdb, sql);
   }
 }

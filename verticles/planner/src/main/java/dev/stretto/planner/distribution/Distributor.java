@@ -19,7 +19,6 @@ import dev.stretto.model.plan.PlanNode.Union;
 import dev.stretto.model.plan.PlanNode.Unnest;
 import dev.stretto.model.plan.PlanNode.Values;
 import dev.stretto.model.plan.PlanNode.Window;
-import dev.stretto.model.plan.Plans;
 import dev.stretto.model.plan.QueryPlan;
 import dev.stretto.model.plan.Stage;
 import dev.stretto.model.session.Session;
@@ -35,11 +34,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Walks a plan from its leaves up, and adds an exchange wherever rows are not where an operator
@@ -72,6 +68,7 @@ final class Distributor implements PlanNode.Visitor<Part> {
   private final Exchanges exchanges;
   private final HashKeys hashKeys;
   private final JoinPlacement joins;
+  private final UnionPlacement unions;
   private final AggregatePlacement aggregates;
   private final Map<Integer, Stage> sharedStages = new HashMap<>();
 
@@ -84,6 +81,7 @@ final class Distributor implements PlanNode.Visitor<Part> {
     exchanges = new Exchanges(session, sizing, names);
     hashKeys = new HashKeys(root, estimator, sizing.tasks());
     aggregates = new AggregatePlacement(estimator, sizing, exchanges, hashKeys, names);
+    unions = new UnionPlacement(estimator, sizing, exchanges, hashKeys);
     joins = new JoinPlacement(session, estimator, sizing, exchanges, aggregates, names);
   }
 
@@ -222,75 +220,7 @@ final class Distributor implements PlanNode.Visitor<Part> {
 
   @Override
   public Part union(Union node) {
-    List<Part> branches = node.inputs().stream().map(this::place).toList();
-    Estimate size = estimator.size(node);
-    if (branches.stream().allMatch(Part::isOneTask)) {
-      boolean anywhere = branches.stream().allMatch(branch -> branch.spread() == Spread.ANYWHERE);
-      return unite(node, branches.stream(), anywhere ? Spread.ANYWHERE : Spread.SINGLE);
-    }
-    List<Part> scanning = branches.stream().flatMap(branch -> asSource(branch).stream()).toList();
-    if (scanning.size() == branches.size()) {
-      return unite(node, scanning.stream(), Spread.SOURCE);
-    }
-    if (sizing.isSmall(size) || node.outputs().isEmpty()) {
-      return unite(
-          node,
-          branches.stream().map(branch -> exchanges.gather(branch, Use.STREAM)),
-          Spread.SINGLE);
-    }
-    List<Symbol> wished = hashKeys.of(node, List.of());
-    if (!wished.isEmpty()
-        && branches.stream().noneMatch(branch -> branch.spread() == Spread.PARTITIONED)) {
-      return hashedUnion(node, branches, wished);
-    }
-    return unite(
-        node,
-        IntStream.range(0, branches.size())
-            .mapToObj(
-                i ->
-                    branches.get(i).spread() == Spread.PARTITIONED
-                        ? branches.get(i)
-                        : exchanges.hash(
-                            branches.get(i), hashKeys.spreading(node.inputs().get(i)), Use.STREAM)),
-        Spread.PARTITIONED);
-  }
-
-  /** Branches that must all be shuffled anyway go by the keys that the operator above needs. */
-  private Part hashedUnion(Union node, List<Part> branches, List<Symbol> keys) {
-    List<Part> hashed = new ArrayList<>();
-    for (int i = 0; i < branches.size(); i++) {
-      Map<Symbol, Symbol> own = Plans.pair(node.outputs(), node.inputs().get(i).outputs());
-      hashed.add(exchanges.hash(branches.get(i), keys.stream().map(own::get).toList(), Use.STREAM));
-    }
-    Part united = unite(node, hashed.stream(), Spread.PARTITIONED);
-    return Exchanges.hashed(united.node(), united.size(), keys);
-  }
-
-  private Part unite(Union node, Stream<Part> branches, Spread spread) {
-    List<PlanNode> inputs = branches.map(Part::node).toList();
-    return Part.of(
-        node.withInputs(
-            IntStream.range(0, inputs.size())
-                .mapToObj(i -> Plans.select(inputs.get(i), node.inputs().get(i).outputs()))
-                .toList()),
-        estimator.size(node),
-        spread);
-  }
-
-  /** The part, if tasks can share it out by splits. */
-  private static Optional<Part> asSource(Part part) {
-    if (part.spread() != Spread.ANYWHERE) {
-      return Optional.of(part).filter(any -> part.spread() == Spread.SOURCE);
-    }
-    return Plans.drivingLeaf(part.node())
-        .filter(Scan.class::isInstance)
-        .map(
-            driver ->
-                Part.of(
-                    Plans.rewriteLeaves(
-                        part.node(), Scan.class, scan -> scan.placed(!scan.equals(driver), null)),
-                    part.size(),
-                    Spread.SOURCE));
+    return unions.place(node, node.inputs().stream().map(this::place).toList());
   }
 
   @Override

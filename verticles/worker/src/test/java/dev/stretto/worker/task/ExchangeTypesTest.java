@@ -153,7 +153,7 @@ class ExchangeTypesTest {
     Deque<byte[]> wide =
         write("SELECT repeat('x', 5000) FROM range(3000)", 1, List.of(), 8192).get(0);
     assertThat(wide).allSatisfy(page -> assertThat(page.length).isLessThan(1 << 20));
-    assertThat(wide.stream().mapToInt(Pages::rows).sum()).isEqualTo(3000);
+    assertThat(wide.stream().mapToInt(PageFormat::rows).sum()).isEqualTo(3000);
   }
 
   @Test

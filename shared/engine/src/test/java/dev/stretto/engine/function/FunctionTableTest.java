@@ -3,6 +3,8 @@ package dev.stretto.engine.function;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.stretto.engine.function.core.Core;
+import dev.stretto.engine.function.library.Library;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Call;
 import dev.stretto.model.plan.Expr.Literal;
@@ -13,6 +15,7 @@ import dev.stretto.model.type.Type;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class FunctionTableTest {
@@ -100,5 +103,21 @@ class FunctionTableTest {
   private static Resolved resolve(String name, Type... types) {
     return FunctionTable.resolve(
         name, Arrays.stream(types).<Argument>map(Argument.Value::new).toList());
+  }
+
+  @Test
+  void everyAggregateSplits() {
+    List<Declaration> aggregates =
+        Stream.concat(Core.chapters().stream(), Library.chapters().stream())
+            .flatMap(chapter -> chapter.declarations().stream())
+            .filter(
+                each ->
+                    each.kind() == Declaration.Kind.AGGREGATE
+                        && !each.names().get(0).startsWith("$"))
+            .toList();
+
+    assertThat(aggregates)
+        .isNotEmpty()
+        .allSatisfy(each -> assertThat(each.splitter()).as("%s", each.names()).isPresent());
   }
 }

@@ -49,7 +49,7 @@ final class Logic extends Chapter {
         + " THEN NULL"
         + nan
         + " ELSE "
-        + (call.resultType().is(Type.Kind.UUID)
+        + (NestedComparisons.needsSortKey(call.resultType())
             ? call.call(
                 function.equals("least") ? "array_min" : "array_max",
                 call.value("[$*]", Type.array(call.resultType())))

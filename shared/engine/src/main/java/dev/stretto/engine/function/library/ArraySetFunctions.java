@@ -123,7 +123,14 @@ final class ArraySetFunctions extends LibraryChapter {
 
   private static String rarestFirst(Invocation call) {
     String sorted =
-        "list_sort(" + counts(call, each -> "{'n': " + each + ".n, 'v': " + each + ".v}") + ")";
+        "list_sort("
+            + counts(
+                call,
+                each ->
+                    "{'n': %1$s.n, 'k': %2$s, 'v': %1$s.v}"
+                        .formatted(
+                            each, new ListSql(call).key(each + ".v", call.type(0).element())))
+            + ")";
     return "CASE WHEN list_count($0) > 0 THEN "
         + new ListSql(call).transform(sorted, each -> each + ".v")
         + " END";

@@ -15,6 +15,7 @@ import com.facebook.presto.sql.tree.SingleColumn;
 import com.facebook.presto.sql.tree.SortItem;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Symbol;
+import dev.stretto.model.plan.Exprs;
 import dev.stretto.model.plan.Plans;
 import dev.stretto.model.plan.SortKey;
 import dev.stretto.model.table.TableHandle;
@@ -35,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 final class SelectPlanner {
   /** An output column. The symbol of its field stands for it in ORDER BY. */
   private record Item(Node node, Expr value, Field field) {}
+
+  private static final String NOT_SELECTED =
+      "For SELECT DISTINCT, ORDER BY expressions must appear in select list";
 
   private final Analysis analysis;
   private final QuerySpecification select;
@@ -167,16 +171,13 @@ final class SelectPlanner {
     List<Deferred.Ordering> keys = new ArrayList<>();
     for (int i = 0; i < order.size(); i++) {
       Expr value = grouped.apply(order.get(i).value(), written.get(i));
-      keys.add(
-          order
-              .get(i)
-              .by(
-                  new Substitution(analysis, known, hidden)
-                      .apply(
-                          value,
-                          written.get(i),
-                          () ->
-                              "For SELECT DISTINCT, ORDER BY expressions must appear in select list")));
+      Expr key =
+          new Substitution(analysis, known, hidden)
+              .apply(value, written.get(i), () -> NOT_SELECTED);
+      if (select.getSelect().isDistinct() && Exprs.symbols(key).isEmpty()) {
+        throw Errors.invalid(written.get(i), NOT_SELECTED);
+      }
+      keys.add(order.get(i).by(key));
     }
     return Block.sortKeys(keys, block.operands(Deferred.Ordering.values(keys)));
   }

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /** Brings the rows of each group together, after reducing them where they are if that pays. */
 final class AggregatePlacement {
   /** A partial step that would keep more than this share of its rows is left out. */
-  private static final double MAX_SHARE_KEPT = 0.6;
+  private static final double MAX_SHARE_KEPT = 0.45;
 
   private final Estimator estimator;
   private final Sizing sizing;

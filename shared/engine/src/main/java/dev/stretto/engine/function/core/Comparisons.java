@@ -106,7 +106,9 @@ public final class Comparisons extends Chapter {
   }
 
   private static String canonical(Invocation call, int position) {
-    return call.print(NestedComparisons.canonical(call.value(position)));
+    return call.type(position).isIntegral()
+        ? operand(call, position)
+        : call.print(NestedComparisons.canonical(call.value(position)));
   }
 
   private static String compare(Invocation call, String symbol) {

@@ -1,6 +1,7 @@
 package dev.stretto.engine.function.core;
 
 import dev.stretto.engine.function.Chapter;
+import dev.stretto.engine.function.FunctionTable;
 import dev.stretto.engine.function.Invocation;
 import dev.stretto.engine.type.Coercions;
 import dev.stretto.engine.type.SqlText;
@@ -18,7 +19,9 @@ final class NumberCasts extends Chapter {
 
   NumberCasts() {
     super("Conversion");
-    cast("(unknown) -> T", "NULL");
+    cast(
+        "(unknown) -> T",
+        call -> FunctionTable.mayFail(call.argument(0)) ? "CAST($0 AS \"NULL\")" : "NULL");
     cast("(decimal) -> T:floating", NumberCasts::decimalToFloating);
     cast("(T) -> U", "$0").when(types -> isPlain(types.get(0), types.get(1)));
     cast("(T) -> boolean", "$0 <> 0").when(types -> types.get(0).isNumeric());

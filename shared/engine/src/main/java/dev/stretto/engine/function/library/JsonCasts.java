@@ -1,7 +1,6 @@
 package dev.stretto.engine.function.library;
 
 import dev.stretto.engine.function.Invocation;
-import dev.stretto.engine.function.library.eval.JsonPaths;
 import dev.stretto.engine.function.library.eval.JsonText;
 import dev.stretto.engine.function.library.eval.JsonValues;
 import dev.stretto.engine.type.SqlText;
@@ -30,7 +29,7 @@ final class JsonCasts extends LibraryChapter {
             types ->
                 types.contains(Type.JSON)
                     && types.stream().anyMatch(type -> !type.fields().isEmpty()));
-    helper("java_json_copy(varchar) -> varchar", a -> JsonPaths.extract(a.text(0), "$"));
+    helper("java_json_copy(varchar) -> varchar", a -> JsonText.compact(a.text(0)));
     helper("java_json_quote(varchar) -> varchar", a -> JsonText.quote(a.text(0)));
     helper("java_json_varchar(varchar) -> varchar", a -> JsonValues.toVarchar(a.text(0)));
     helper("java_json_boolean(varchar) -> boolean", a -> JsonValues.toBoolean(a.text(0)));

@@ -153,6 +153,19 @@ public final class JsonText {
     return bytes.toString(StandardCharsets.UTF_8);
   }
 
+  /** The text with no spaces, and with its keys and characters as they are. */
+  public static @Nullable String compact(String json) {
+    return read(
+        json,
+        parser -> {
+          StringWriter text = new StringWriter();
+          try (JsonGenerator generator = MAPPER.createGenerator(text)) {
+            generator.copyCurrentStructure(parser);
+          }
+          return text.toString();
+        });
+  }
+
   /** As {@link #copy}, with every digit of the numbers. */
   static String copyExactly(JsonParser parser) throws IOException {
     StringWriter text = new StringWriter();

@@ -9,6 +9,7 @@ import dev.stretto.model.error.ErrorCode;
 import dev.stretto.model.plan.Expr;
 import dev.stretto.model.plan.Expr.Literal;
 import dev.stretto.model.plan.Expr.Symbol;
+import dev.stretto.model.plan.Exprs;
 import dev.stretto.model.plan.PlanNode;
 import dev.stretto.model.plan.WindowCall;
 import dev.stretto.model.plan.WindowCall.Bound;
@@ -80,10 +81,17 @@ record WindowPrinter(Statement statement, PlanNode.Window window) {
     }
     return switch (key.type().kind()) {
       case TINYINT, SMALLINT, INTEGER -> SqlText.cast(name, Type.BIGINT);
+      // An offset is time that has passed, whatever the session's clocks do.
+      case TIMESTAMP ->
+          instant(statement.expressions().print(Exprs.cast(key, Type.TIMESTAMP_WITH_TIME_ZONE)));
       case DATE -> SqlText.cast(name, Type.TIMESTAMP);
-      case TIMESTAMP_WITH_TIME_ZONE, TIME_WITH_TIME_ZONE -> "epoch_ms(" + Zoned.millis(name) + ")";
+      case TIMESTAMP_WITH_TIME_ZONE, TIME_WITH_TIME_ZONE -> instant(name);
       default -> name;
     };
+  }
+
+  private static String instant(String zoned) {
+    return "epoch_ms(" + Zoned.millis(zoned) + ")";
   }
 
   private String bound(Bound bound, Unit unit) {

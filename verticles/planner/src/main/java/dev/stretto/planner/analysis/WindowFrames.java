@@ -99,7 +99,7 @@ final class WindowFrames {
     Expr high = earlier ? key : reached;
     // DuckDB would count months in UTC, and takes a frame of a month for one of 30 days.
     if (offset.type().is(Kind.INTERVAL_YEAR_TO_MONTH) && !key.type().equals(offset.type())) {
-      return Forms.coalesce(Typing.operator(Operators.SUBTRACT, "RANGE", high, low), ONE_DAY);
+      return Forms.coalesce(distance(low, high), ONE_DAY);
     }
     if (key.type().is(Kind.TIME) || key.type().is(Kind.TIME_WITH_TIME_ZONE)) {
       // Presto wraps such a bound around the clock, and its frame then lacks even the current row.
@@ -115,6 +115,17 @@ final class WindowFrames {
           offset);
     }
     return offset;
+  }
+
+  /** Subtracting dates would count the hours that the session's clocks skip between them. */
+  private static Expr distance(Expr low, Expr high) {
+    return low.type().is(Kind.DATE)
+        ? Typing.operator(
+            Operators.MULTIPLY,
+            "RANGE",
+            ONE_DAY,
+            Typing.call("date_diff", List.of(Forms.varchar("day"), low, high)))
+        : Typing.operator(Operators.SUBTRACT, "RANGE", high, low);
   }
 
   private static Expr checked(Expr offset, Node where) {

@@ -107,9 +107,12 @@ final class DateTimeFunctions extends LibraryChapter {
   }
 
   private void unixTimes() {
-    String millis = millis("floor($0 * 1000 + 0.5)");
+    String millis = millis("floor($0 * 1000 + 0.5)", Zoned.OUT_OF_RANGE);
     // With no zone, Presto rounds the fraction apart from the seconds.
-    String inParts = millis("floor($0) * 1000 + floor(($0 - floor($0)) * 1000 + 0.5)");
+    String inParts =
+        millis(
+            "floor($0) * 1000 + floor(($0 - floor($0)) * 1000 + 0.5)",
+            "A timestamp must be within 290,000 years of 1970");
     scalar(
         "from_unixtime(double) -> timestamp", call -> Moment.inSession(call, inParts).toResult());
     scalar(
@@ -125,11 +128,8 @@ final class DateTimeFunctions extends LibraryChapter {
   }
 
   /** SQL for the Unix time $0 as a bigint of milliseconds, given it as a whole double of them. */
-  private static String millis(String rounded) {
-    String tooFar =
-        fail(
-            ErrorCode.NOT_SUPPORTED,
-            "A timestamp must be within 290,000 years of 1970; from_unixtime takes seconds");
+  private static String millis(String rounded, String limit) {
+    String tooFar = fail(ErrorCode.NOT_SUPPORTED, limit + "; from_unixtime takes seconds");
     return SqlText.cast(
         choose("isnan($0)", "0", choose("abs($0) > 9.2e12", tooFar, rounded)), Type.BIGINT);
   }

@@ -20,6 +20,7 @@
         <include>conf/**</include>
         <include>docs/**</include>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>LICENSE</include>
       </includes>
     </fileSet>

@@ -180,8 +180,10 @@ final class Sizing {
         < JoinCost.build(build.size()) + JoinCost.probe(share, build.size());
   }
 
+  /** A table that is still being listed has no bound on its size. */
   private double tasksOf(Part part) {
-    return Math.max(tasks(), readBytes(part.node().find(Scan.class).stream()) / BATCH_BYTES);
+    double batches = readBytes(part.node().find(Scan.class).stream()) / BATCH_BYTES;
+    return Double.isFinite(batches) ? Math.max(tasks(), batches) : tasks();
   }
 
   /** Every task gets all the rows and builds a table of them. */
